@@ -42,18 +42,19 @@ def prepare(settings: InputSettings, modulator: ModulatorSettings) -> Dataset:
 
     found = [get_column(tables, name) for name in wanted]
     # A pooled fit takes no column, but the tables still show which way the expression lies.
-    used = {table.source: table for table in [table for table, _ in found] or tables}
-    ids = {source: _possible_ids(table, wanted, settings.sample_id) for source, table in used.items()}
+    used = [table for table, _ in found] or tables
+    # By position, since one file can give several tables, each with rows of its own.
+    ids = [_possible_ids(table, wanted, settings.sample_id) for table in used]
     regulators = gene_choice(settings.regulators, "regulators", expression, notes)
     targets = gene_choice(settings.targets, "targets", expression, notes)
     layout = find_layout(
         expression,
-        [(source, names) for source, columns in ids.items() for names in columns.values()],
+        [(table.source, names) for table, own in zip(used, ids, strict=True) for names in own.values()],
         [*(regulators.names or ()), *(targets.names or ())],
         settings.genes_in,
     )
 
-    columns = [_by_id(table, cells, ids[table.source], layout.samples, notes) for table, cells in found]
+    columns = [_by_id(*pair, own, layout.samples, notes) for pair, own in zip(found, ids, strict=False)]
     count = len(modulator.columns)
     request = Request(modulator, columns[:count], columns[count:], regulators, targets, settings.cleaning)
     return assemble(expression, layout, request, notes)

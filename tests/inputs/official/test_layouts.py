@@ -82,6 +82,18 @@ def test_the_workbook_of_cell_lines_gives_the_lineage(folder, panel):
     check(data, panel, panel.response[153] / 2)
 
 
+@pytest.mark.parametrize(("drug", "number"), [("midostaurin", 153), ("doxorubicin@133", 133)])
+def test_two_drugs_of_one_file_keep_their_own_lines(folder, panel, tmp_path, drug, number):
+    pd.read_csv(folder / "gdsc1.csv").sample(frac=1, random_state=0).to_csv(
+        tmp_path / "long.csv", index=False
+    )
+    data = read(folder, "rma.txt", [tmp_path / "long.csv"], drug, covariates=["cytarabine", "TCGA_DESC"])
+    check(data, panel, panel.response[number][: -5 if number == 133 else None])
+    rows = pd.Index("DATA." + panel.lines["cosmic"]).get_indexer(data.samples)
+    assert list(data.covariates["cytarabine"]) == list(panel.response[1006][rows])
+    assert list(data.covariates["TCGA_DESC"]) == list(panel.lines["lineage"][rows].str.upper())
+
+
 def test_a_name_with_several_screens_lists_them(folder):
     with pytest.raises(InputError) as error:
         read(folder, "rma.txt", ["gdsc1.csv"], "doxorubicin")
