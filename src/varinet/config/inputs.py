@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from varinet.config.base import Settings
+from varinet.config.genes import CleaningSettings, GeneSettings
+from varinet.config.names import Name, Names, several
 from varinet.config.official import DrugSettings
 
 MIN_SAMPLES = 10
@@ -14,22 +16,6 @@ MAX_SAMPLES = 50_000
 MAX_GENES = 100_000
 MAX_CELLS = 250_000_000
 MAX_UNPACKED_BYTES = 4 * 10**9
-
-Transform = Literal["auto", "none", "log2", "cpm"]
-
-
-def _several(given: Any) -> Any:
-    return given if isinstance(given, list | tuple) else [] if given is None else [given]
-
-
-def _text(given: Any) -> Any:
-    if isinstance(given, bool):
-        raise ValueError(f"YAML read this name as {given}: put it in quotes")
-    return str(given) if isinstance(given, int | float) else given
-
-
-Name = Annotated[str, BeforeValidator(_text), Field(min_length=1)]
-Names = Annotated[tuple[Name, ...], BeforeValidator(_several)]
 
 
 class ModulatorSettings(Settings):
@@ -53,7 +39,7 @@ class ModulatorSettings(Settings):
             return given if isinstance(given, cls) else {"name": given, "columns": given}
         if given.get("kind") == "none":
             return {"name": "pooled", **given}
-        columns = _several(given.get("columns") or given.get("name"))
+        columns = several(given.get("columns") or given.get("name"))
         return {"name": "+".join(map(str, columns)), **given, "columns": columns}
 
     @model_validator(mode="after")
@@ -73,53 +59,12 @@ class ModulatorSettings(Settings):
         return self
 
 
-class GeneSettings(Settings):
-    """`regulators` or `targets`. A bare string is a file, and a bare list holds gene names."""
-
-    file: Path | None = None
-    """A list of genes, or a table with a column of them."""
-    column: Name | None = None
-    """The file's column, where several hold genes."""
-    genes: Names | None = None
-    """Gene names, in place of a file."""
-    most_variable: Annotated[float, Field(gt=0)] | None = None
-    """Keep this many of the most variable genes or, below 1, this share of them."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _expand(cls, given: Any) -> Any:
-        if isinstance(given, str | Path):
-            return {"file": given}
-        return {"genes": given} if isinstance(given, list | tuple) else given
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if self.file and self.genes is not None:
-            raise ValueError("give `file` or `genes`, not both")
-        if self.column and not self.file:
-            raise ValueError("`column` needs a `file`")
-        if self.most_variable and self.most_variable > 1 and self.most_variable % 1:
-            raise ValueError("most_variable is a whole number of genes, or a share below 1")
-        return self
-
-
-class CleaningSettings(Settings):
-    """The `cleaning:` section: what is done to the expression values before the fit."""
-
-    transform: Transform = "auto"
-    """`auto` recognises counts and unlogged values; `log2` is log2(x + 1); `cpm` is log2(CPM + 1)."""
-    max_missing: Annotated[float, Field(ge=0, le=0.5)] = 0.2
-    """A gene or sample with a larger share of missing values is left out; other gaps are filled."""
-    min_expressed: Annotated[float, Field(ge=0, le=1)] = 0.05
-    """A gene expressed in a smaller share of the samples is left out; 0 drops only constant genes."""
-
-
 class InputSettings(Settings):
     expression: Path
     """The expression table, with genes in rows or in columns."""
-    samples: Annotated[tuple[Path, ...], BeforeValidator(_several)] = ()
+    samples: Annotated[tuple[Path, ...], BeforeValidator(several)] = ()
     """One or more tables with a row per sample, holding the modulators and covariates."""
-    modulators: Annotated[tuple[ModulatorSettings, ...], BeforeValidator(_several), Field(min_length=1)]
+    modulators: Annotated[tuple[ModulatorSettings, ...], BeforeValidator(several), Field(min_length=1)]
     """What the networks change with; each is fitted on its own."""
     covariates: Names = ()
     """Columns of the sample tables to adjust for, such as lineage or batch."""

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from varinet.config.inputs import MIN_SAMPLES, CleaningSettings, GeneSettings, ModulatorSettings
+from varinet.config.genes import CleaningSettings, GeneSettings
+from varinet.config.inputs import MIN_SAMPLES, ModulatorSettings
 from varinet.errors import InputError
 from varinet.inputs.assemble import Request, assemble
 from varinet.inputs.dataset import Dataset, Modulator
@@ -30,6 +31,7 @@ def align(
     targets: Genes = None,
     covariates: pd.Series | pd.DataFrame | None = None,
     cleaning: CleaningSettings | Mapping[str, Any] | None = None,
+    units: pd.Series | None = None,
 ) -> Dataset:
     """Match the samples by index, and check and clean everything as is done for files.
 
@@ -62,6 +64,7 @@ def align(
         gene_choice(_gene_settings(regulators, "regulators"), "regulators", table, notes),
         gene_choice(_gene_settings(targets, "targets"), "targets", table, notes),
         CleaningSettings.parse(dict(cleaning or {})),
+        next(iter(as_columns(units, "units", rows)), None),
     )
     return assemble(table, layout, request, notes)
 

@@ -4,27 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
 import pandas as pd
 
-from varinet.config.inputs import MIN_SAMPLES, CleaningSettings, ModulatorSettings
+from varinet.config.genes import CleaningSettings
+from varinet.config.inputs import MIN_SAMPLES, ModulatorSettings
 from varinet.errors import InputError
-from varinet.inputs.columns import interpret
+from varinet.inputs.columns import as_classes, interpret
 from varinet.inputs.covariates import build_covariates
 from varinet.inputs.dataset import Dataset
 from varinet.inputs.expression import (
     ANNOTATION,
-    average_repeated_samples,
-    choose_among_repeated_genes,
-    to_matrix,
 )
-from varinet.inputs.gaps import fill_gaps, too_incomplete
-from varinet.inputs.genes import GeneChoice, listed_genes, most_variable, unusable_genes
+from varinet.inputs.gaps import fill_gaps
+from varinet.inputs.genes import GeneChoice
 from varinet.inputs.layout import Layout
+from varinet.inputs.matrix import clean_matrix
 from varinet.inputs.modulators import build_modulator, read_column
 from varinet.inputs.notes import Notes, examples
 from varinet.inputs.samples import Column, join
-from varinet.inputs.scale import apply_transform, choose_transform
 from varinet.inputs.tables import Table
 
 
@@ -38,6 +35,7 @@ class Request:
     regulators: GeneChoice
     targets: GeneChoice
     cleaning: CleaningSettings
+    unit: Column | None = None
 
 
 def assemble(table: Table, layout: Layout, request: Request, notes: Notes) -> Dataset:
@@ -47,17 +45,8 @@ def assemble(table: Table, layout: Layout, request: Request, notes: Notes) -> Da
     sheet = _sample_sheet(layout, request, source, notes)
     _check_enough(sheet.index, source, request)
 
-    listed = [*(request.regulators.names or ()), *(request.targets.names or ())]
-    matrix = to_matrix(table, layout, sheet.index, listed, notes)
-    matrix = _without_copies(matrix, sheet, notes)
-    if matrix.empty:
-        raise InputError(f"{source}: it holds no numbers but the modulator. Is this the expression table?")
-    matrix = apply_transform(
-        matrix, choose_transform(matrix, request.cleaning.transform, source, notes), source
-    )
-    matrix = choose_among_repeated_genes(average_repeated_samples(matrix, source, notes), notes)
-    matrix, regulators, targets = _select(matrix, request, source, notes)
-
+    cleaned = clean_matrix(table, layout, sheet, request.regulators, request.targets, request.cleaning, notes)
+    matrix, regulators, targets = cleaned.values, cleaned.regulators, cleaned.targets
     sheet = sheet.loc[matrix.index]
     count = len(request.modulator_columns)
     modulator = build_modulator(
@@ -72,7 +61,12 @@ def assemble(table: Table, layout: Layout, request: Request, notes: Notes) -> Da
         matrix = fill_gaps(matrix, pd.concat([sheet.iloc[:, :0], *known], axis=1).to_numpy(dtype=float))
     # One memory layout whatever the input's was, since sums round differently along rows and columns.
     matrix = pd.DataFrame(matrix.to_numpy().copy(order="F"), matrix.index, matrix.columns, copy=False)
-    return Dataset(matrix, modulator, covariates, regulators, targets, notes.frame())
+    units = None
+    if request.unit:
+        units = join(request.unit, matrix.index, source, as_classes, Notes())
+    return Dataset(
+        matrix, modulator, covariates, regulators, targets, notes.frame(), units, gene_labels=cleaned.labels
+    )
 
 
 def _files(columns: Sequence[Column]) -> str:
@@ -103,18 +97,6 @@ def _sample_sheet(layout: Layout, request: Request, source: str, notes: Notes) -
     return sheet.dropna()
 
 
-def _without_copies(matrix: pd.DataFrame, sheet: pd.DataFrame, notes: Notes) -> pd.DataFrame:
-    """Drop a gene whose values are the modulator or a covariate: it would explain itself.
-
-    Names do not decide this, since a column TP53 may well hold the mutation status.
-    """
-    values, copies = matrix.to_numpy(), np.zeros(matrix.shape[1], dtype=bool)
-    for _, column in sheet.loc[matrix.index].select_dtypes("number").items():
-        copies |= (values == column.to_numpy()[:, None]).all(axis=0)
-    notes.add("gene", matrix.columns[copies], "dropped", "is the modulator or a covariate")
-    return matrix.loc[:, ~copies] if copies.any() else matrix
-
-
 def _check_enough(samples: pd.Index, source: str, request: Request) -> None:
     if len(samples) < MIN_SAMPLES:
         columns = [*request.modulator_columns, *request.covariates]
@@ -123,38 +105,3 @@ def _check_enough(samples: pd.Index, source: str, request: Request) -> None:
             f"Too few samples: {len(samples)} have enough expression values in {source}{also}. "
             f"A network needs at least {MIN_SAMPLES}."
         )
-
-
-def _select(
-    matrix: pd.DataFrame, request: Request, source: str, notes: Notes
-) -> tuple[pd.DataFrame, pd.Index, pd.Index]:
-    """The matrix without unusable samples and unmodelled genes, the regulators and the targets."""
-    choices, cleaning = (request.regulators, request.targets), request.cleaning
-    lists = [listed_genes(choice, matrix.columns, source, notes) for choice in choices]
-    wanted = lists[0].union(lists[1])
-    samples, sparse = too_incomplete(matrix[wanted], cleaning.max_missing)
-    reason = f"more than {cleaning.max_missing:.0%} of its expression values are missing"
-    notes.add("sample", samples, "dropped", reason)
-    notes.add("gene", sparse, "dropped", reason)
-    matrix = matrix.drop(index=samples)
-    _check_enough(matrix.index, source, request)
-
-    # Judged among all genes, so that a gene's fate does not depend on the list that it is in.
-    reasons = unusable_genes(matrix, cleaning.min_expressed)[wanted].drop(sparse)
-    for gene, why in reasons[reasons != ""].items():
-        notes.add("gene", str(gene), "dropped", why)
-    usable = reasons.index[reasons == ""]
-    regulators, targets = (
-        most_variable(matrix, genes[genes.isin(usable)], choice.most_variable)
-        for genes, choice in zip(lists, choices, strict=True)
-    )
-    for role, genes, given in (("regulator", regulators, lists[0]), ("target", targets, lists[1])):
-        if genes.empty:
-            raise InputError(
-                f"{source}: no {role} is left: {examples(given)} are constant, barely expressed or too "
-                "often missing."
-            )
-    modelled = regulators.union(targets)
-    if len(modelled) < 2:
-        raise InputError(f"{source}: only the gene {modelled[0]!r} is left, and an edge needs two.")
-    return matrix[modelled], regulators, targets

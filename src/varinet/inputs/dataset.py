@@ -33,6 +33,14 @@ class Dataset:
     targets: pd.Index
     notes: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=NOTE_COLUMNS))
     """Every sample and gene that was dropped or changed, and what was assumed of each file."""
+    units: pd.Series | None = None
+    """The donor, patient or line that samples share: categories with no gaps, named after their column."""
+    columns: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The sample tables' other columns that could be units or confounders, typed and with gaps."""
+    gene_labels: dict[str, str] = field(default_factory=dict)
+    """Symbols by gene ID, where one is known and differs."""
+    sample_labels: dict[str, str] = field(default_factory=dict)
+    """Cell line names by sample ID, where one is known and differs."""
 
     @property
     def samples(self) -> pd.Index:
@@ -44,6 +52,13 @@ class Dataset:
         modulator = replace(
             self.modulator, values=self.modulator.values[keep], sources=self.modulator.sources[keep]
         )
+        kept = self.samples[keep]
         return replace(
-            self, expression=self.expression[keep], modulator=modulator, covariates=self.covariates[keep]
+            self,
+            expression=self.expression[keep],
+            modulator=modulator,
+            covariates=self.covariates[keep],
+            units=None if self.units is None else self.units[keep].cat.remove_unused_categories(),
+            columns=self.columns.reindex(kept),
+            sample_labels={name: self.sample_labels[name] for name in kept if name in self.sample_labels},
         )

@@ -4,7 +4,7 @@ import re
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from varinet.config.inputs import GeneSettings
+from varinet.config.genes import GeneSettings
 from varinet.errors import InputError
 from varinet.inputs import binary
 from varinet.inputs.files import reading

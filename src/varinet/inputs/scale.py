@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from varinet.config.inputs import Transform
+from varinet.config.genes import Transform
 from varinet.errors import InputError
 from varinet.inputs.notes import Notes
 
