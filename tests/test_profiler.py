@@ -6,7 +6,7 @@ import pytest
 from planted import QUICK
 from real_data import cohort
 
-from varinet import InputError, NetworkProfiler, drug_module, profiler, survival
+from varinet import InputError, NetworkProfiler, drug_module, stages, survival
 from varinet.config.model import Criterion
 from varinet.model import planning
 
@@ -64,8 +64,8 @@ def test_predicts_new_samples_without_their_targets(settings):
 
 def test_order_shards_and_threads_change_nothing(monkeypatch):
     whole = NetworkProfiler(subsamples=3, progress=False).fit(GENES, M)
-    monkeypatch.setattr(profiler, "TARGETS_PER_SHARD", 1)
-    monkeypatch.setattr(profiler, "THREADS_PAY_FROM", 0)
+    monkeypatch.setattr(stages, "TARGETS_PER_SHARD", 1)
+    monkeypatch.setattr(stages, "THREADS_PAY_FROM", 0)
     split = NetworkProfiler(subsamples=3, cores=2, progress=False).fit(
         GENES.iloc[::-1, ::-1], M.sort_values()
     )

@@ -1,34 +1,32 @@
-"""`NetworkProfiler` fits the networks; `load` opens finished ones."""
+"""`NetworkProfiler` fits the networks and answers questions about them; `load` opens finished ones."""
 
-import os
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from varinet import cost, memory
 from varinet.config.model import ModelSettings
 from varinet.errors import InputError
-from varinet.inputs.align import Genes, align
+from varinet.inputs.align import Genes, align, align_new
 from varinet.inputs.dataset import Dataset
-from varinet.model.problem import Fitted, Mapper, Plan, Progress, Tuned, silent
-from varinet.networks.inference import FittedNetworks
-from varinet.networks.reading import locate
-from varinet.progress import Meter
+from varinet.model.kernels import kernel_weights
+from varinet.model.problem import Plan, Problem, Progress, silent
+from varinet.networks import inference
+from varinet.networks.encoding import position_of, positions, problem_of
+from varinet.networks.names import locate, with_symbols
+from varinet.networks.reading import EdgeReader, Units
 from varinet.store import curves, result
 from varinet.store.dataset import read_dataset, read_outline
 from varinet.store.files import Manifest
 
-TARGETS_PER_SHARD = 500
-THREADS_PAY_FROM = 300  # regulators; with fewer, the time goes to Python, which runs one thread at a time
+SHARD_VALUES = 8_000_000
 
 
-class NetworkProfiler(FittedNetworks):
+class NetworkProfiler:
     """A signed, directed network for every sample, as it changes with a modulator.
 
     Keyword arguments are those of `ModelSettings`, such as `kernel="adaptive"` or `preset="published"`.
@@ -50,7 +48,7 @@ class NetworkProfiler(FittedNetworks):
         self.cores, self.progress = cores, progress
 
     def __getattr__(self, name: str) -> Any:
-        if not name.startswith("__") and name.strip("_") != name and "_tables" not in vars(self):
+        if not name.startswith("__") and name.strip("_") != name and "_reader" not in vars(self):
             raise AttributeError("This NetworkProfiler has no networks yet: call fit first.")
         raise AttributeError(f"'NetworkProfiler' object has no attribute {name!r}")
 
@@ -73,45 +71,27 @@ class NetworkProfiler(FittedNetworks):
     def fit_dataset(self, data: Dataset, plan: Plan | None = None) -> Self:
         """Fit an aligned data set; with a `plan`, without tuning the data set again."""
         from varinet import stages  # loads the compiled kernels, which reading a result does not need
-        from varinet.networks.gathering import Gathering
 
-        available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        threads = (self.cores or available or 1) if len(data.regulators) >= THREADS_PAY_FROM else 1
-        count = min(threads * -(-len(data.targets) // (threads * TARGETS_PER_SHARD)), len(data.targets))
-        shards = [data.targets[part] for part in np.array_split(np.arange(len(data.targets)), count)]
-        fit_share = 0.8 if self.settings.estimator == "local" else 0.05
-        points = stages.count_points(data, self.settings)
-        size = cost.Size(len(data.samples), len(data.regulators), len(data.targets), points)
-        memory.require(cost.megabytes_in_one_process(size, self.settings, threads, len(shards[0])))
+        fitted = stages.fit_in_memory(data, self.settings, plan, self.cores, self.progress)
+        return self._open(EdgeReader(data, *fitted))
 
-        with Meter(self.progress) as meter, stages.one_thread(), ThreadPoolExecutor(threads) as pool:
-            mapper: Mapper = pool.map if threads > 1 else map
-            tuned_plan = plan or stages.tune_dataset(data, self.settings, meter.part(0.1), mapper)
-
-            def fit_shard(targets: pd.Index) -> tuple[Tuned, list[Fitted]]:
-                part = replace(data, targets=targets)
-                tuned = stages.tune_targets(part, tuned_plan, meter.part((0.9 - fit_share) / count))
-                return tuned, [
-                    stages.fit_points(part, tuned_plan, tuned, slice(None), meter.part(fit_share / count))
-                ]
-
-            gathering = Gathering(data, tuned_plan)
-            parts = mapper(fit_shard, shards)
-            try:
-                values = np.vstack(list(gathering.curves(parts)))
-            finally:
-                meter.stop()  # or an interrupted fit would wait for its threads to finish
-            tables = gathering.tables()
-        for cached in ("data_", "_keys", "_problem"):  # of an earlier fit
+    def _open(self, reader: EdgeReader, read_data: Callable[[], Dataset] | None = None) -> Self:
+        """`read_data` fetches the expression values, if the reader's outline lacks them."""
+        for cached in ("data_", "_problem"):  # of an earlier fit
             vars(self).pop(cached, None)
-        super().__init__(data, None, tables, curves.CurvesInMemory(values))
+        self._reader, self._read_data = reader, read_data
+        outline, plan = reader.outline, reader.tables.plan
+        self.settings, self.plan_, self.verdict_ = plan.settings, plan, plan.verdict
+        self.samples_, self.regulators_, self.targets_ = outline.samples, outline.regulators, outline.targets
+        self.gene_labels_, self.sample_labels_ = outline.gene_labels, outline.sample_labels
+        self.modulator_, self.tuning_ = outline.modulator, reader.tables.tuning.set_index("target")
         return self
 
     def refit(self, samples: Iterable[Any], targets: Iterable[Any] | None = None) -> "NetworkProfiler":
         """The networks from these samples alone, with this fit's tuning and without its tests."""
-        data = self.data_.subset(self.samples_[locate(samples, self.samples_, "sample")])
+        data = self.data_.subset(self.samples_[self._samples(samples)])
         if targets is not None:
-            data = replace(data, targets=self.targets_[np.unique(locate(targets, self.targets_, "target"))])
+            data = replace(data, targets=self.targets_[np.unique(self._targets(targets))])
             data = replace(data, expression=data.expression[data.regulators.union(data.targets)])
         settings = self.settings.model_copy(
             update={"subsamples": 0, "test_variation": False, "validate_fit": False}
@@ -124,21 +104,155 @@ class NetworkProfiler(FittedNetworks):
         folder, data = Path(folder), self.data_
         if folder.exists() and (folder.is_file() or any(folder.iterdir())) and not result.is_store(folder):
             raise InputError(f"{folder} exists and is not a saved model. Choose a new or empty folder.")
-        rows, points = np.arange((self._tables.edges.curve >= 0).sum()), np.arange(len(self._tables.points))
+        rows, points = (
+            np.arange((self._reader.tables.edges.curve >= 0).sum()),
+            np.arange(len(self._reader.tables.points)),
+        )
         blocks = (
-            self._curves.read(rows[k : k + curves.ROWS_PER_GROUP], points)
+            self._reader.curves.read(rows[k : k + curves.ROWS_PER_GROUP], points)
             for k in rows[:: curves.ROWS_PER_GROUP]
         )
         with result.replacing(folder) as new:
             curves.write_curves(blocks, len(points), new)
-            result.write_tables(self._tables, data, new)
+            result.write_tables(self._reader.tables, data, new)
+
+    @cached_property
+    def data_(self) -> Dataset:
+        """The aligned and cleaned input."""
+        return self._read_data() if self._read_data else self._reader.outline
+
+    @property
+    def units(self) -> Units:
+        """What edges are ranked by, and effects measured in."""
+        return self.settings.rank_by
+
+    @property
+    def position_(self) -> pd.Series:
+        """Each sample's place along the modulator, from 0 to 1."""
+        return pd.Series(self._reader.space.order, self.samples_, name="position")
+
+    def edges(self, regulator: Any = None, target: Any = None, *, q: float | None = None) -> pd.DataFrame:
+        """Every edge that is selected somewhere or found to vary, as in `edges.tsv`, by rising `p_varies`.
+
+        Naming a regulator or a target gives its edges alone, and `q` those with `q_varies` below it. Either
+        is much quicker in a large run.
+        """
+        reader = self._reader
+        keep = np.ones(len(reader.target), bool) if q is None else reader.tables.edges.q_varies.to_numpy() < q
+        if regulator is not None:
+            keep &= reader.regulator == self._regulators([regulator])[0]
+        if target is not None:
+            keep &= reader.target == self._targets([target])[0]
+        edges = with_symbols(reader.table(keep), self.gene_labels_)
+        edges.insert(0, "modulator", self.modulator_.name)
+        return edges
+
+    def network(self, sample: Any = None, *, at: Any = None) -> pd.DataFrame:
+        """The non-zero edges of a sample, or at a value, class or tuple of values; strongest first."""
+        if (sample is None) == (at is None) and not (at is None and self._reader.space.is_flat):
+            raise InputError("Give either a sample, or at= a value of the modulator.")
+        if at is None:
+            where = self._positions(self.samples_[:1] if sample is None else [sample])
+        else:
+            where = position_of(at, self.modulator_.values)
+        return with_symbols(self._reader.network(where, self.units), self.gene_labels_)
+
+    def curves(
+        self, edges: pd.DataFrame, samples: Iterable[Any] | None = None, units: Units = "strength"
+    ) -> np.ndarray:
+        """Edges x samples, for a table with `regulator` and `target`. An unselected pair is zero."""
+        return self._reader.values(*self._pairs(edges), self._positions(samples), units)
+
+    def shards(
+        self, units: Units = "strength", size: int | None = None
+    ) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
+        """All selected edges with their values in each sample, in whole targets of about `size` edges."""
+        return self._reader.shards(units, size or max(SHARD_VALUES // len(self.samples_), 1))
+
+    def kernel_weights(self, sample: Any, bandwidth: float | None = None) -> pd.Series:
+        """The weight of every sample in one sample's fit, by default at the median bandwidth in use."""
+        used = [b for b in self.tuning_.bandwidth if np.isfinite(b)] or self.plan_.bandwidths or [np.inf]
+        bandwidth = bandwidth or sorted(used)[len(used) // 2]
+        weights = kernel_weights(
+            self._reader.space, self._positions([sample]), bandwidth, self.settings.kernel
+        )
+        return pd.Series(weights[0], self.samples_, name="weight")
+
+    def effect_values(self, units: Units | None = None) -> pd.DataFrame:
+        """Samples x regulators: what multiplies an edge to give its regulatory effect."""
+        expression = self.data_.expression[self.regulators_]
+        return expression if (units or self.units) == "weight" else self._reader.standardised(expression)
+
+    def effects(self, target: Any) -> pd.DataFrame:
+        """Samples x regulators: each edge into `target`, times its regulator's expression."""
+        name = self.targets_[self._targets([target])[0]]
+        edges = pd.DataFrame({"regulator": self.regulators_, "target": name})
+        return pd.DataFrame(self.edge_effects(edges), self.samples_, self.regulators_)
+
+    def edge_effects(
+        self, edges: pd.DataFrame, expression: pd.DataFrame | None = None, modulator: Any = None
+    ) -> np.ndarray:
+        """Samples x edges, for the fitted samples or for new ones."""
+        if expression is None:
+            expression, where = self.data_.expression, self._positions(None)
+        else:
+            expression, values, _ = align_new(self.data_, expression, modulator)
+            where = positions(values)
+        regulators, targets = self._pairs(edges)
+        used, column = np.unique(regulators, return_inverse=True)
+        expression = expression[self.regulators_[used]]
+        x = (expression if self.units == "weight" else self._reader.standardised(expression)).to_numpy()
+        curves = self._reader.values(regulators, targets, where, self.units)
+        return curves.T * x[:, column] + 0.0  # no negative zeros
+
+    def predict(
+        self, expression: pd.DataFrame, modulator: Any = None, covariates: Any = None
+    ) -> pd.DataFrame:
+        """Samples x targets, in the units of the fitted expression. A target's own values are never used."""
+        new = align_new(self.data_, expression, modulator, covariates)
+        return inference.predict(self._reader, self._problem, *new)
+
+    def band(self, regulator: Any, target: Any) -> pd.DataFrame:
+        """One edge along the modulator: position, strength, and an unpenalised estimate with its 95% band."""
+        return self.bands(pd.DataFrame({"regulator": [regulator], "target": [target]})).iloc[:, 2:]
+
+    def bands(self, edges: pd.DataFrame) -> pd.DataFrame:
+        """The same for many edges, in their order."""
+        return inference.bands(self._reader, self._problem, *self._pairs(edges))
+
+    def stability(self, edges: pd.DataFrame) -> np.ndarray:
+        """The stability of any edges; computed now for those that `edges()` leaves empty."""
+        regulators, targets = self._pairs(edges)
+        rows, shares = self._reader.find(regulators, targets), np.full(len(edges), np.nan)
+        shares[rows >= 0] = self._reader.tables.edges.stability.to_numpy()[rows[rows >= 0]]
+        empty = np.isnan(shares)
+        if empty.any() and self.settings.subsamples:
+            shares[empty] = inference.stability_of(self.data_, self.plan_, regulators[empty], targets[empty])
+        return shares.round(6)
+
+    @cached_property
+    def _problem(self) -> Problem:
+        return problem_of(self.data_, self.settings)
+
+    def _samples(self, names: Iterable[Any]) -> np.ndarray:
+        return locate(names, self.samples_, "sample", self.sample_labels_)
+
+    def _regulators(self, names: Iterable[Any]) -> np.ndarray:
+        return locate(names, self.regulators_, "regulator", self.gene_labels_)
+
+    def _targets(self, names: Iterable[Any]) -> np.ndarray:
+        return locate(names, self.targets_, "target", self.gene_labels_)
+
+    def _pairs(self, edges: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        return self._regulators(edges.regulator), self._targets(edges.target)
+
+    def _positions(self, samples: Iterable[Any] | None) -> np.ndarray:
+        return self._reader.space.positions[slice(None) if samples is None else self._samples(samples)]
 
 
 def load(folder: str | Path, modulator: str | None = None) -> NetworkProfiler:
     """Open a run's folder or a saved model. Name the `modulator` if the run has several."""
     store = result.find_store(Path(folder), modulator).absolute()
     manifest = Manifest(store / result.MANIFEST)
-    model = NetworkProfiler()
-    tables, stored = result.read_tables(manifest), curves.StoredCurves(manifest)
-    FittedNetworks.__init__(model, read_outline(store), partial(read_dataset, store), tables, stored)
-    return model
+    reader = EdgeReader(read_outline(store), result.read_tables(manifest), curves.StoredCurves(manifest))
+    return NetworkProfiler()._open(reader, partial(read_dataset, store))

@@ -1,14 +1,19 @@
 """The stages of a fit. The workflow runs each as jobs, and `NetworkProfiler` runs them in one process."""
 
+import os
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import scipy.linalg  # noqa: F401  The kernels' BLAS must be loaded before its threads can be limited.
 from threadpoolctl import ThreadpoolController
 
+from varinet import cost, memory
 from varinet.config.model import ModelSettings
 from varinet.inputs.dataset import Dataset
 from varinet.model import fitting, planning
@@ -16,8 +21,12 @@ from varinet.model.problem import Fitted, Mapper, Plan, Progress, Tuned, silent
 from varinet.model.stability import stability
 from varinet.networks.encoding import problem_of, space_of
 from varinet.networks.gathering import Gathering
-from varinet.store.curves import write_curves
-from varinet.store.result import MANIFEST, write_tables
+from varinet.progress import Meter
+from varinet.store.curves import CurvesInMemory, write_curves
+from varinet.store.result import MANIFEST, Tables, write_tables
+
+TARGETS_PER_SHARD = 500
+THREADS_PAY_FROM = 300  # regulators; with fewer, the time goes to Python, which runs one thread at a time
 
 _controller = cache(ThreadpoolController)
 
@@ -82,3 +91,38 @@ def gather(data: Dataset, plan: Plan, parts: Iterable[tuple[Tuned, list[Fitted]]
         gathering = Gathering(data, plan)
         write_curves(gathering.curves(parts), len(gathering.points), folder)
         write_tables(gathering.tables(), data, folder)
+
+
+def fit_in_memory(
+    data: Dataset,
+    settings: ModelSettings,
+    plan: Plan | None,
+    cores: int | None,
+    progress: Progress | bool | None,
+) -> tuple[Tables, CurvesInMemory]:
+    """All the stages, on threads. Given a `plan`, the data set is not tuned again."""
+    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    threads = (cores or available or 1) if len(data.regulators) >= THREADS_PAY_FROM else 1
+    count = min(threads * -(-len(data.targets) // (threads * TARGETS_PER_SHARD)), len(data.targets))
+    shards = [data.targets[part] for part in np.array_split(np.arange(len(data.targets)), count)]
+    fit_share = 0.8 if settings.estimator == "local" else 0.05
+    points = count_points(data, settings)
+    size = cost.Size(len(data.samples), len(data.regulators), len(data.targets), points)
+    memory.require(cost.megabytes_in_one_process(size, settings, threads, len(shards[0])))
+
+    with Meter(progress) as meter, one_thread(), ThreadPoolExecutor(threads) as pool:
+        mapper: Mapper = pool.map if threads > 1 else map
+        tuned_plan = plan or tune_dataset(data, settings, meter.part(0.1), mapper)
+
+        def fit_shard(targets: pd.Index) -> tuple[Tuned, list[Fitted]]:
+            part = replace(data, targets=targets)
+            tuned = tune_targets(part, tuned_plan, meter.part((0.9 - fit_share) / count))
+            return tuned, [fit_points(part, tuned_plan, tuned, slice(None), meter.part(fit_share / count))]
+
+        gathering = Gathering(data, tuned_plan)
+        parts = mapper(fit_shard, shards)
+        try:
+            values = np.vstack(list(gathering.curves(parts)))
+        finally:
+            meter.stop()  # or an interrupted fit would wait for its threads to finish
+        return gathering.tables(), CurvesInMemory(values)

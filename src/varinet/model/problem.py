@@ -30,10 +30,15 @@ class Problem:
     space: Space
     z: np.ndarray
     """Covariates x samples: standardised numbers, and an indicator for every level of a factor."""
+    units: np.ndarray | None = None
+    """For each sample, a code from 0 up for its donor, patient or line; None if all are independent."""
 
     def in_samples(self, keep: np.ndarray) -> Self:
         space = Space(self.space.positions[keep], self.space.ordered, self.space.by_ranks)
-        return replace(self, x=self.x[:, keep], y=self.y[:, keep], space=space, z=self.z[:, keep])
+        units = None if self.units is None else np.unique(self.units[keep], return_inverse=True)[1]
+        return replace(
+            self, x=self.x[:, keep], y=self.y[:, keep], space=space, z=self.z[:, keep], units=units
+        )
 
     def for_targets(self, keep: np.ndarray | slice) -> Self:
         return replace(self, y=self.y[keep], own=self.own[keep])

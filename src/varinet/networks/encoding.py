@@ -1,13 +1,17 @@
 """From a data set's names and categories to the model's arrays."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from varinet.config.model import ModelSettings
+from varinet.errors import InputError
 from varinet.inputs.columns import is_class
 from varinet.inputs.dataset import Dataset
 from varinet.model.problem import Problem
 from varinet.model.space import Space
+from varinet.networks.names import locate
 
 
 def positions(values: pd.DataFrame) -> np.ndarray:
@@ -17,6 +21,23 @@ def positions(values: pd.DataFrame) -> np.ndarray:
     return np.column_stack([*numbers, factors[0].cat.codes if factors else np.zeros(len(values))]).astype(
         float
     )
+
+
+def position_of(at: Any, fitted: pd.DataFrame) -> np.ndarray:
+    """One position, from a value, a class, or a tuple or mapping with one for each column of `fitted`."""
+    given = [at.get(name) for name in fitted] if isinstance(at, dict) else list(np.array(at, object).ravel())
+    if len(given) != fitted.shape[1]:
+        raise InputError(f"at= needs one value for each column of the modulator: {list(fitted)}.")
+    row = {}
+    for (name, column), value in zip(fitted.items(), given, strict=True):
+        if is_class(column):
+            code = locate([value], column.cat.categories, "class")
+            row[name] = pd.Categorical.from_codes(code, dtype=column.dtype)
+        else:
+            row[name] = [pd.to_numeric(value, errors="coerce")]
+            if not np.isfinite(row[name][0]):
+                raise InputError(f"at= needs a finite number for '{name}', not {value!r}.")
+    return positions(pd.DataFrame(row))
 
 
 def space_of(data: Dataset, settings: ModelSettings) -> Space:
@@ -58,6 +79,13 @@ def gene_scales(data: Dataset) -> pd.DataFrame:
     return pd.DataFrame({"gene": data.expression.columns, "mean": mean, "deviation": deviation})
 
 
+def unit_codes(data: Dataset) -> np.ndarray | None:
+    """Numbered in the order of their first samples; None if no two samples share a unit."""
+    if data.units is None or data.units.is_unique:
+        return None
+    return pd.factorize(data.units)[0]
+
+
 def problem_of(data: Dataset, settings: ModelSettings) -> Problem:
     return Problem(
         _standardise(data.expression[data.regulators])[0],
@@ -65,4 +93,5 @@ def problem_of(data: Dataset, settings: ModelSettings) -> Problem:
         data.regulators.get_indexer(data.targets),
         space_of(data, settings),
         covariate_rows(data.covariates, data.covariates),
+        unit_codes(data),
     )

@@ -12,9 +12,9 @@ from varinet.inputs.dataset import Dataset
 from varinet.model.fdr import Tally
 from varinet.model.kernels import typical_size
 from varinet.model.problem import Curves, Evidence, Fitted, Plan, Recipe, Tuned
-from varinet.model.stability import stability
 from varinet.model.variation import contrasts
 from varinet.networks.encoding import gene_scales, problem_of, space_of
+from varinet.networks.inference import stability_of
 from varinet.store.result import Tables
 
 
@@ -142,10 +142,8 @@ class Gathering:
 
         missing = np.unique(target[called & np.isnan(columns["stability"])])
         if len(missing) and self.plan.settings.subsamples:
-            problem = problem_of(replace(self.data, targets=self.data.targets[missing]), self.plan.settings)
             rows = np.isin(target, missing)
-            shares = stability(problem, self.plan)
-            columns["stability"][rows] = shares[np.searchsorted(missing, target[rows]), regulator[rows]]
+            columns["stability"][rows] = stability_of(self.data, self.plan, regulator[rows], target[rows])
 
         group = np.full(len(target), "", object)
         for row in np.flatnonzero(columns["p_varies"] < CALLED):
