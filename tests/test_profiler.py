@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -172,3 +173,19 @@ def test_mistakes_get_a_message(model):
             mistake()
     with pytest.raises(AttributeError, match="call fit first"):
         NetworkProfiler().edges()
+
+
+def test_symbols_and_cell_line_names_stand_for_their_ids(model):
+    labels = {"gene_labels": {"A": "SPI1", "B": "twin", "C": "twin"}, "sample_labels": {"L3": "MOLM-13"}}
+    named = NetworkProfiler(**QUICK).fit_dataset(replace(model.data_, **labels))
+    pd.testing.assert_frame_equal(named.network("molm-13"), named.network("L3"))
+    names = ["regulator", "target", "regulator_symbol", "target_symbol"]
+    assert named.edges("spi1", "T")[names].to_numpy().tolist() == [["A", "T", "SPI1", "T"]]
+    assert named.network("L3").columns.tolist() == [*names, "weight", "strength"]
+    assert "regulator_symbol" not in model.edges()
+    with pytest.raises(InputError, match="may be B or C"):
+        named.edges("twin")
+
+
+def test_the_called_edges_are_the_first_of_all_edges(model):
+    pd.testing.assert_frame_equal(model.edges(q=0.05), model.edges().query("q_varies < 0.05"))

@@ -60,13 +60,17 @@ class NetworkProfiler:
         targets: Genes = None,
         covariates: pd.Series | pd.DataFrame | None = None,
         cleaning: dict[str, Any] | None = None,
+        units: pd.Series | None = None,
     ) -> Self:
-        """`expression` is samples x genes. The modulator and the covariates are matched to it by index.
+        """`expression` is samples x genes. The other inputs are matched to it by index.
 
         The modulator is a Series of numbers or classes, a DataFrame of several, what `drug_module` or
         `survival` returns, or None for one pooled network. What was dropped is listed in `data_.notes`.
+        `units` names the donor, patient or line that samples share.
         """
-        return self.fit_dataset(align(expression, modulator, regulators, targets, covariates, cleaning))
+        return self.fit_dataset(
+            align(expression, modulator, regulators, targets, covariates, cleaning, units)
+        )
 
     def fit_dataset(self, data: Dataset, plan: Plan | None = None) -> Self:
         """Fit an aligned data set; with a `plan`, without tuning the data set again."""
