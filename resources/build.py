@@ -1,4 +1,4 @@
-"""Build go_sets.parquet and genes.tsv.gz from two Bioconductor databases, as Debian packages them.
+"""Build go_sets.parquet and genes.tsv.gz from two Bioconductor databases, and the figures' font.
 
 apt-get download r-bioc-org.hs.eg.db r-bioc-go.db
 for deb in r-bioc-*.deb; do dpkg -x "$deb" unpacked; done
@@ -9,9 +9,11 @@ import argparse
 import sqlite3
 from pathlib import Path
 
+import matplotlib as mpl
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from fontTools import subset
 
 
 def gene_table(db: sqlite3.Connection) -> pd.DataFrame:
@@ -34,20 +36,52 @@ def gene_table(db: sqlite3.Connection) -> pd.DataFrame:
     return genes
 
 
+def ancestors(db: sqlite3.Connection, source: str) -> pd.DataFrame:
+    """Each term with itself, and with every term that it is a kind or a part of.
+
+    The packages' own `_all` tables also follow "regulates", so that inhibitors of apoptosis are apoptosis.
+    """
+    return pd.read_sql(
+        f"""WITH RECURSIVE up(child, parent) AS (
+                SELECT _id, _id FROM go.go_term WHERE ontology = '{source}'
+                UNION SELECT child, _parent_id FROM up JOIN go.go_{source}_parents AS link ON link._id = parent
+                WHERE relationship_type IN ('isa', 'part of'))
+            SELECT c.go_id AS direct, p.go_id AS term, p.term AS name FROM up
+            JOIN go.go_term AS c ON c._id = child JOIN go.go_term AS p ON p._id = parent
+            WHERE p.ontology = '{source}'""",
+        db,
+    )
+
+
 def go_table(db: sqlite3.Connection, symbols: pd.Series) -> pd.DataFrame:
     """A row per term and kind of annotation. Evidence ND means that nothing is known, so it is left out."""
     parts = []
-    for annotations, suffix in (("propagated", "_all"), ("direct", "")):
-        for source in ("BP", "MF", "CC"):
-            pairs = pd.read_sql(
-                f"""SELECT DISTINCT a._id, a.go_id AS term, t.term AS name FROM go_{source}{suffix} AS a
-                    JOIN go.go_term AS t ON t.go_id = a.go_id WHERE evidence != 'ND'""",
-                db,
-            )
-            pairs["genes"] = pairs["_id"].map(symbols)
-            sets = pairs.dropna().groupby(["term", "name"])["genes"].agg(sorted).reset_index()
-            parts.append(sets.assign(source=source, annotations=annotations))
-    return pd.concat(parts)[["annotations", "source", "term", "name", "genes"]]
+    for source in ("BP", "MF", "CC"):
+        pairs = pd.read_sql(
+            f"SELECT DISTINCT _id, go_id AS direct FROM go_{source} WHERE evidence != 'ND'", db
+        )
+        pairs = pairs.assign(genes=pairs["_id"].map(symbols)).dropna().merge(ancestors(db, source))
+        for annotations, rows in (("propagated", pairs), ("direct", pairs.query("direct == term"))):
+            sets = rows.drop_duplicates(["term", "genes"]).groupby(["term", "name"])["genes"].agg(sorted)
+            parts.append(sets.reset_index().assign(source=source, annotations=annotations))
+    table = pd.concat(parts).sort_values("annotations", ascending=False, kind="stable")
+    return table[["annotations", "source", "term", "name", "genes"]]
+
+
+def write_font(folder: Path) -> None:
+    """Latin, Greek and a few signs of matplotlib's DejaVu Sans, renamed as its licence asks."""
+    fonts = Path(mpl.get_data_path()) / "fonts/ttf"
+    options = subset.Options(layout_features=[], hinting=False, legacy_kern=True, name_IDs=["*"])
+    options.drop_tables += ["GDEF", "GPOS", "GSUB", "MATH", "FFTM"]
+    font, subsetter = subset.load_font(fonts / "DejaVuSans.ttf", options), subset.Subsetter(options)
+    latin, greek = map(chr, range(0x20, 0x100)), map(chr, range(0x391, 0x3CA))
+    subsetter.populate(text="".join([*latin, *greek, "–—‘’“”…₀₁₂←→↔−≤≥"]))
+    subsetter.subset(font)
+    for record in font["name"].names:
+        if record.nameID in (1, 3, 4, 6, 16):
+            record.string = "VarinetSans" if record.nameID == 6 else "Varinet Sans"
+    subset.save_font(font, folder / "figure_font.ttf", options)
+    (folder / "figure_font.LICENSE").write_bytes((fonts / "LICENSE_DEJAVU").read_bytes())
 
 
 def main() -> None:
@@ -56,6 +90,7 @@ def main() -> None:
     parser.add_argument("--outdir", type=Path, default=Path(__file__).parent)
     args = parser.parse_args()
 
+    write_font(args.outdir)
     db = sqlite3.connect(next(args.unpacked.rglob("org.Hs.eg.sqlite")))
     db.execute("ATTACH ? AS go", [str(next(args.unpacked.rglob("GO.sqlite")))])
     genes = gene_table(db)

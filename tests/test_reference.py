@@ -16,3 +16,10 @@ def test_go_sets_are_propagated_and_of_the_stated_release():
     )
     assert "MLH1" in direct["mismatch repair"]
     assert go_release() in (ROOT / "resources" / "README.md").read_text()
+
+
+def test_what_regulates_a_process_is_not_part_of_it():
+    sets = go_sets("BP").set_index("name")["genes"]
+    inhibitors, process = sets["negative regulation of apoptotic process"], sets["apoptotic process"]
+    assert "ALB" in inhibitors and "ALB" not in process and "CASP3" in process
+    assert set(inhibitors) < set(sets["regulation of apoptotic process"])
