@@ -63,3 +63,16 @@ def test_paired_networks_share_places_and_widths_and_show_signs():
     assert [to_hex(arrow.get_edgecolor()).upper() for arrow in (weak, strong)] == [POSITIVE, NEGATIVE]
     assert again.get_linewidth() == weak.get_linewidth() < strong.get_linewidth()
     plt.close(figure)
+
+
+def test_arrows_start_and_end_just_outside_their_labels():
+    ax = draw_network(table([("A", "ENSG00000141510"), ("ENSG00000141510", "A"), ("C", "A")], [1, 2, 3]))
+    ax.figure.canvas.draw()
+    boxes = {text.get_position(): text.get_bbox_patch().get_window_extent() for text in ax.texts}
+    for arrow in ax.patches:
+        arc = arrow.get_connectionstyle()
+        places = [arc.start.get_position(), arc.end.get_position()]
+        ends = arc(*ax.transData.transform(places)).vertices[[0, -1]]
+        for place, end in zip(places, ends, strict=True):
+            assert not boxes[place].contains(*end) and boxes[place].padded(6).contains(*end)
+    plt.close(ax.figure)

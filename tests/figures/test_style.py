@@ -42,3 +42,24 @@ def test_save_writes_three_formats_and_the_table_the_same_each_time(tmp_path):
     assert read_result(tmp_path / "a/v1.2.tsv").equals(table)
     assert {FORMULA, "Simulated data"} <= set(ET.parse(tmp_path / "a/v1.2.svg").getroot().itertext())
     assert b"/Type3" not in (tmp_path / "a/v1.2.pdf").read_bytes()
+
+
+def test_a_pdf_embeds_the_small_font_and_the_whole_one_only_for_other_letters(tmp_path):
+    for name, title in {"latin": "TNFα → IL6", "cyrillic": "Ген"}.items():
+        with canvas() as ax:
+            ax.set_title(title)
+        save(ax, tmp_path / name, pd.DataFrame())
+        pdf = (tmp_path / f"{name}.pdf").read_bytes()
+        assert b"VarinetSans" in pdf and (b"DejaVuSans" in pdf) == (name == "cyrillic")
+        assert "Varinet" not in (tmp_path / f"{name}.svg").read_text()
+
+
+def test_saved_axis_labels_stay_clear_of_their_ticks_and_on_the_page(tmp_path):
+    with canvas() as ax:
+        ax.barh(["a rather long name", "b"], [1, 1000])
+        ax.set(xlabel="size", ylabel="gene")
+    save(ax, tmp_path / "bars", pd.DataFrame(), label="Simulated data")
+    for axis in (ax.xaxis, ax.yaxis):
+        box = axis.label.get_window_extent()
+        assert box.x0 >= 0 and box.y0 >= 0
+        assert not any(box.overlaps(tick.get_window_extent()) for tick in axis.get_ticklabels())

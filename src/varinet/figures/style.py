@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +13,21 @@ import pandas as pd
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+from matplotlib.text import Text
 from matplotlib.ticker import NullFormatter
 from matplotlib.transforms import ScaledTranslation
 
 from varinet.figures.palette import CYCLE, GREY, INK
+from varinet.paths import ROOT
 from varinet.text import atomic, write_table
 
+FONT = "DejaVu Sans"  # ships with matplotlib, so figures match on every machine
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name such as "$100 dose$" is not a formula
     "text.usetex": False,
     "axes.formatter.use_mathtext": False,
-    "font.family": "DejaVu Sans",  # ships with matplotlib, so figures match on every machine
+    "font.family": FONT,
     "font.size": 8.5,
     "text.color": INK,
     "axes.prop_cycle": cycler(color=CYCLE),
@@ -33,6 +38,8 @@ STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.titlelocation": "left",
     "axes.titlesize": 10,  # not bold: each further font doubles the time that a PDF takes
+    "axes.titley": 1.0,  # or every drawing measures the axes to find a place for the title
+    "text.hinting": "no_hinting",  # one width in all formats
     "xtick.color": GREY,
     "ytick.color": GREY,
     "xtick.labelcolor": INK,
@@ -44,8 +51,13 @@ STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",  # labels stay editable
     "svg.hashsalt": "varinet",  # the same figure gives the same bytes
 }
-UNDATED: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+FORMATS: dict[str, dict[str, Any]] = {
+    "png": {"pil_kwargs": {"compress_level": 2}},
+    "svg": {"metadata": {"Date": None}},
+    "pdf": {"metadata": {"CreationDate": None}},
+}
 SIZE = (4.6, 3.3)
+DPI = 200
 
 
 @contextmanager
@@ -127,12 +139,42 @@ def save(drawn: Figure | Axes, stem: str | Path, table: pd.DataFrame, label: str
     with mpl.rc_context(STYLE):
         if label:
             _add_footer(figure, label)
-        for suffix, metadata in UNDATED.items():
+        figure.set_dpi(DPI)
+        _lay_out_once(figure)
+        for suffix, options in FORMATS.items():
+            if suffix == "pdf":
+                _use_small_font(figure)
             with atomic(Path(f"{stem}.{suffix}")) as path:
-                figure.savefig(path, format=suffix, dpi=200, metadata=metadata, facecolor="white")
-            figure.set_layout_engine(None)  # laying out is the slow part, and once is enough
+                figure.savefig(path, format=suffix, dpi=DPI, facecolor="white", **options)
     write_table(table, Path(f"{stem}.tsv"))
     plt.close(figure)
+
+
+def _lay_out_once(figure: Figure) -> None:
+    """Fix the places of the axes and their labels, which each format would otherwise work out anew."""
+    if not (engine := figure.get_layout_engine()):
+        return
+    engine.execute(figure)
+    figure.set_layout_engine(None)
+    for ax in figure.axes:
+        for axis in (ax.xaxis, ax.yaxis):
+            if ax.axison and axis.label.get_text():
+                axis.get_tightbbox()  # places the label beside the final ticks
+            place = (axis.label.get_transform() - ax.transAxes).transform(axis.label.get_position())
+            axis.set_label_coords(*place)
+
+
+@cache
+def _small_font() -> str:
+    fontManager.addfont(ROOT / "resources" / "figure_font.ttf")
+    return "Varinet Sans"
+
+
+def _use_small_font(figure: Figure) -> None:
+    """The same letters from a small file. Cutting them out of the whole font is most of a PDF's time."""
+    for text in figure.findobj(Text):
+        if text.get_fontfamily() == [FONT] and text.get_fontweight() == text.get_fontstyle() == "normal":
+            text.set_fontfamily([_small_font(), FONT])
 
 
 def _add_footer(figure: Figure, label: str) -> None:
