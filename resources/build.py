@@ -44,7 +44,8 @@ def ancestors(db: sqlite3.Connection, source: str) -> pd.DataFrame:
     return pd.read_sql(
         f"""WITH RECURSIVE up(child, parent) AS (
                 SELECT _id, _id FROM go.go_term WHERE ontology = '{source}'
-                UNION SELECT child, _parent_id FROM up JOIN go.go_{source}_parents AS link ON link._id = parent
+                UNION SELECT child, _parent_id FROM up
+                JOIN go.go_{source}_parents AS link ON link._id = parent
                 WHERE relationship_type IN ('isa', 'part of'))
             SELECT c.go_id AS direct, p.go_id AS term, p.term AS name FROM up
             JOIN go.go_term AS c ON c._id = child JOIN go.go_term AS p ON p._id = parent
