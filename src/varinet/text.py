@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 # Read back as text even when every cell looks like a number, as the sample 007 does.
 NAME_COLUMNS = frozenset(
     {"class", "feature", "gene", "genes", "group", "modulator", "name", "regulator", "sample", "target"}
+    | {"symbol", "regulator_symbol", "target_symbol", "sample_name", "label"}
 )
 # A spreadsheet runs a cell that starts like this, unless it is a plain number. A name's own leading
 # apostrophe is escaped too, so that reading can remove exactly one.
@@ -43,6 +44,11 @@ def atomic(path: str | Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def escape(cell: Any) -> Any:

@@ -1,14 +1,16 @@
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
+import fastparquet
 import numpy as np
 import pandas as pd
 import pytest
 
 from varinet import InputError, NetworkProfiler, load, stages
 from varinet.errors import DamagedError
-from varinet.store import curves, dataset
+from varinet.store import curves, dataset, matrix
 from varinet.store.shards import read_shard, write_shard
 from varinet.text import read_result
 
@@ -40,7 +42,7 @@ def assert_same(one, other):
 
 def test_a_saved_model_is_the_same_model(model, tmp_path, monkeypatch):
     monkeypatch.setattr(curves, "ROWS_PER_GROUP", 1)
-    monkeypatch.setattr(dataset, "GENES_PER_GROUP", 2)
+    monkeypatch.setattr(matrix, "GENES_PER_GROUP", 2)
     model.save(tmp_path / "a b")
     load(tmp_path / "a b").save(tmp_path / "a b")
     assert_same(model, load(tmp_path / "a b"))
@@ -67,6 +69,58 @@ def test_stages_through_files_give_the_same_model(model, tmp_path):
             stages.gather(model.data_, plan, wrong, tmp_path / "store")
         with pytest.raises(DamagedError):
             load(tmp_path / "store")
+
+
+@pytest.fixture
+def data(model):
+    data, samples = model.data_, model.samples_
+    return replace(
+        data,
+        units=pd.Series(pd.Categorical([f"{i // 2:02}" for i in range(90)]), samples, name="donor: id"),
+        columns=pd.DataFrame({"age": [np.nan, *range(89)], "sex": pd.Categorical(["f", None] * 45)}, samples),
+        gene_labels={"NA": "TP53"},
+        sample_labels={"007": "HeLa"},
+    )
+
+
+def assert_same_data(one, other):
+    for part in ("expression", "covariates", "columns"):
+        pd.testing.assert_frame_equal(getattr(one, part), getattr(other, part), check_names=False)
+    pd.testing.assert_series_equal(one.units, other.units, check_index=False)
+    assert (one.gene_labels, one.sample_labels) == (other.gene_labels, other.sample_labels)
+
+
+def test_units_columns_and_labels_are_kept(data, tmp_path):
+    dataset.write_dataset(data, tmp_path)
+    assert_same_data(dataset.read_dataset(tmp_path), data)
+
+
+def test_a_data_set_in_a_run_holds_only_what_differs_from_the_cohort(data, tmp_path):
+    shared = matrix.SharedMatrix.write(data.expression, data.regulators, tmp_path / "run/cohort")
+    some = data.subset(data.samples[5::2])
+    some.expression.loc["007", "T"] += 1
+    dataset.write_dataset(some, tmp_path / "run/store/a", shared)
+    assert pd.read_parquet(tmp_path / "run/store/a/expression.parquet")["gene"].tolist() == ["T"]
+    run = (tmp_path / "run").rename(tmp_path / "moved")
+    assert_same_data(dataset.read_dataset(run / "store/a"), some)
+    with pytest.raises(DamagedError, match=r"\.save\(folder\)"):
+        dataset.read_dataset(shutil.copytree(run / "store/a", tmp_path / "alone"))
+    flip(run / "cohort" / shared.file, 0.5)
+    with pytest.raises(DamagedError, match="has changed"):
+        dataset.read_dataset(run / "store/a")
+
+
+def test_another_parquet_reader_finds_the_same_values(model, data, tmp_path):
+    model.save(tmp_path / "model")
+    dataset.write_dataset(data, tmp_path / "data")
+    files = list(tmp_path.glob("*/*.parquet"))
+    assert len(files) > 8
+    for path in files:
+        with path.open("rb") as file:
+            theirs, ours = fastparquet.ParquetFile(file).to_pandas(), pd.read_parquet(path)
+        assert list(theirs) == list(ours)
+        for name in ours:
+            np.testing.assert_equal(*(frame[name].dropna().tolist() for frame in (theirs, ours)))
 
 
 def flip(path, share):

@@ -5,13 +5,14 @@ One sample's network reads one or two columns, and one target's edges one group 
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from varinet.store.files import Manifest
+from varinet.store.files import PORTABLE, Manifest
 from varinet.text import atomic
 
 FILE = "curves.parquet"
@@ -20,13 +21,9 @@ ROWS_PER_GROUP = 8192
 
 def write_curves(blocks: Iterable[np.ndarray], points: int, folder: Path) -> None:
     schema = pa.schema({str(point): pa.float32() for point in range(points)})
-    options = {
-        "compression": "zstd",
-        "use_dictionary": False,
-        "use_byte_stream_split": True,
-        "write_statistics": False,
-    }
-    with atomic(folder / FILE) as partial, pq.ParquetWriter(partial, schema, **options) as writer:
+    # Plain encoding: fastparquet cannot read a split byte stream, which would be smaller.
+    options = {"compression": "zstd", "use_dictionary": False, "write_statistics": False}
+    with atomic(folder / FILE) as partial, pq.ParquetWriter(partial, schema, **options, **PORTABLE) as writer:
         waiting, rows = [np.empty((0, points), np.float32)], 0
 
         def write(values: np.ndarray) -> None:
@@ -43,20 +40,28 @@ def write_curves(blocks: Iterable[np.ndarray], points: int, folder: Path) -> Non
             write(np.vstack(waiting))
 
 
-@dataclass(frozen=True)
 class StoredCurves:
-    manifest: Manifest
+    def __init__(self, manifest: Manifest) -> None:
+        self.manifest = manifest
+        self._last: tuple[int, dict[int, np.ndarray]] = (-1, {})
+        """The group of rows read last, and its columns so far. Most stores have one group."""
 
     def read(self, rows: np.ndarray, points: np.ndarray) -> np.ndarray:
         values = np.empty((len(rows), len(points)), np.float32)
         if values.size:
-            file, names = self.manifest.open(FILE), [str(point) for point in points]
             group, row = np.divmod(rows, ROWS_PER_GROUP)
+            opened = cache(lambda: self.manifest.open(FILE))
             for number in np.unique(group):
-                table = file.read_row_group(number, names)
-                values[group == number] = np.array([column.to_numpy() for column in table]).T[
-                    row[group == number]
-                ]
+                last, columns = self._last
+                columns = columns if last == number else {}
+                if missing := [point for point in dict.fromkeys(points.tolist()) if point not in columns]:
+                    table = opened().read_row_group(number, list(map(str, missing)), use_threads=False)
+                    columns |= {
+                        point: column.to_numpy() for point, column in zip(missing, table, strict=True)
+                    }
+                self._last = (number, columns)
+                wanted = row[group == number]
+                values[group == number] = np.array([columns[point][wanted] for point in points.tolist()]).T
         return values
 
 

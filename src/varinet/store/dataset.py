@@ -1,48 +1,53 @@
-"""A `Dataset` on disk. A job reads only the genes that it needs."""
+"""A `Dataset` on disk: whole, or in a run as what it adds to the cohort's matrix."""
 
-from dataclasses import replace
+import shutil
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from varinet.inputs.dataset import Dataset, Modulator
-from varinet.store.files import Manifest, write_frame, write_manifest
-from varinet.text import atomic
+from varinet.store.files import Manifest, join_parts, take_part, write_frame, write_manifest
+from varinet.store.matrix import SharedMatrix, fill, write_matrix
 
 MANIFEST = "dataset.json"
-FILES = ("expression.parquet", "samples.parquet", "notes.parquet")
-GENES_PER_GROUP = 256
+FILES = EXPRESSION, SAMPLES, NOTES = ("expression.parquet", "samples.parquet", "notes.parquet")
 
 
-def write_dataset(data: Dataset, folder: Path) -> None:
-    # Regulators first and targets in order, so that a shard's genes lie together.
-    genes = data.regulators.append(data.expression.columns.difference(data.regulators))
-    schema = pa.schema({"gene": pa.string(), "values": pa.list_(pa.float64(), len(data.samples))})
-    with (
-        atomic(folder / FILES[0]) as partial,
-        pq.ParquetWriter(partial, schema, use_dictionary=False) as writer,
-    ):
-        for start in range(0, len(genes), GENES_PER_GROUP):
-            some = genes[start : start + GENES_PER_GROUP]
-            values = pa.FixedSizeListArray.from_arrays(
-                data.expression[some].to_numpy().T.ravel(), len(data.samples)
-            )
-            writer.write_table(pa.table([list(some), values], schema=schema))
-
-    parts = {"value": data.modulator.values, "source": data.modulator.sources, "covariate": data.covariates}
-    samples = pd.concat([part.add_prefix(f"{role}:") for role, part in parts.items()], axis=1)
-    write_frame(samples.assign(sample=data.samples), folder / FILES[1])
-    write_frame(data.notes.astype("str"), folder / FILES[2])
+def write_dataset(data: Dataset, folder: Path, shared: SharedMatrix | None = None) -> None:
+    """With a `shared` matrix, only genes whose values differ from it are written, such as those with gaps."""
+    own = data.expression
+    if shared:
+        values = np.full(own.shape[::-1], np.nan)
+        fill(values, own.columns, data.samples, shared.find(folder))
+        own = own.loc[:, (own.to_numpy() != values.T).any(axis=0)]
+    write_matrix(own, data.regulators, folder / EXPRESSION)
+    parts = {
+        "value": data.modulator.values,
+        "source": data.modulator.sources,
+        "covariate": data.covariates,
+        "unit": data.units,
+        "column": data.columns,
+    }
+    write_frame(join_parts(parts, data.samples), folder / SAMPLES)
+    write_frame(data.notes.astype("str"), folder / NOTES)
     content = {
         "modulator": {"name": data.modulator.name, "kind": data.modulator.kind},
-        "genes": list(genes),
+        "cohort": shared and asdict(shared),
+        "genes": list(data.expression.columns),
         "regulators": list(data.regulators),
         "targets": list(data.targets),
+        "gene_labels": data.gene_labels,
+        "sample_labels": data.sample_labels,
     }
     write_manifest(folder / MANIFEST, FILES, content)
+
+
+def copy_dataset(source: Path, folder: Path) -> None:
+    """Within one run."""
+    for name in (*FILES, MANIFEST):
+        shutil.copyfile(source / name, folder / name)
 
 
 def read_outline(folder: Path) -> Dataset:
@@ -51,31 +56,34 @@ def read_outline(folder: Path) -> Dataset:
 
 
 def _outline(manifest: Manifest) -> Dataset:
-    samples = manifest.frame(FILES[1]).set_index("sample")
-
-    def part(role: str) -> pd.DataFrame:
-        return samples.loc[:, samples.columns.str.startswith(role)].rename(
-            columns=lambda name: name[len(role) :]
-        )
-
-    modulator = Modulator(**manifest.content["modulator"], values=part("value:"), sources=part("source:"))
-    regulators, targets = (
-        pd.Index(manifest.content[role], dtype="str") for role in ("regulators", "targets")
+    content, samples = manifest.content, manifest.frame(SAMPLES).set_index("sample")
+    values, sources, covariates, units, columns = (
+        take_part(samples, role) for role in ("value", "source", "covariate", "unit", "column")
     )
-    return Dataset(samples[[]], modulator, part("covariate:"), regulators, targets, manifest.frame(FILES[2]))
+    return Dataset(
+        samples[[]],
+        Modulator(**content["modulator"], values=values, sources=sources),
+        covariates,
+        pd.Index(content["regulators"], dtype="str"),
+        pd.Index(content["targets"], dtype="str"),
+        manifest.frame(NOTES),
+        units=units.iloc[:, 0] if units.shape[1] else None,
+        columns=columns,
+        # Format 1 has no labels.
+        gene_labels=content.get("gene_labels", {}),
+        sample_labels=content.get("sample_labels", {}),
+    )
 
 
 def read_dataset(folder: Path, targets: slice | None = None) -> Dataset:
     manifest = Manifest(folder / MANIFEST)
     data = _outline(manifest)
-    stored = pd.Index(manifest.content["genes"], dtype="str")
+    genes = pd.Index(manifest.content["genes"], dtype="str").sort_values()
     if targets is not None:
         data = replace(data, targets=data.targets[targets])
-    genes = stored.sort_values() if targets is None else data.regulators.union(data.targets)
-    group, row = np.divmod(stored.get_indexer(genes), GENES_PER_GROUP)
-    values = np.empty((len(genes), len(data.samples)))
-    file = manifest.open(FILES[0])
-    for number in np.unique(group):
-        block = file.read_row_group(number, ["values"])[0].combine_chunks().flatten().to_numpy()
-        values[group == number] = block.reshape(-1, len(data.samples))[row[group == number]]
+        genes = data.regulators.union(data.targets)
+    values = np.full((len(genes), len(data.samples)), np.nan)
+    if shared := manifest.content.get("cohort"):
+        fill(values, genes, data.samples, SharedMatrix(**shared).find(folder))
+    fill(values, genes, data.samples, manifest.check(EXPRESSION))
     return replace(data, expression=pd.DataFrame(values.T, data.samples, genes, copy=False))

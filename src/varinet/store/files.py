@@ -12,14 +12,11 @@ import pyarrow.parquet as pq
 
 from varinet import __version__
 from varinet.errors import DamagedError, InputError
-from varinet.text import atomic
+from varinet.text import atomic, checksum
 
-FORMAT = 1
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+FORMAT = 2
+PORTABLE: dict[str, Any] = {"data_page_version": "1.0"}
+"""Options for every Parquet file: fastparquet misreads categories and lists in the newer pages."""
 
 
 def _seal(content: dict[str, Any]) -> str:
@@ -28,12 +25,29 @@ def _seal(content: dict[str, Any]) -> str:
 
 def write_frame(frame: pd.DataFrame, path: Path) -> None:
     with atomic(path) as partial:
-        pq.write_table(pa.Table.from_pandas(frame, preserve_index=False), partial, compression="zstd")
+        pq.write_table(
+            pa.Table.from_pandas(frame, preserve_index=False), partial, compression="zstd", **PORTABLE
+        )
+
+
+def join_parts(parts: dict[str, pd.DataFrame | pd.Series | None], samples: pd.Index) -> pd.DataFrame:
+    """Tables of the same samples side by side, with each column named `role:name`."""
+    frames = [
+        pd.DataFrame(part).reindex(samples).add_prefix(f"{role}:")
+        for role, part in parts.items()
+        if part is not None
+    ]
+    return pd.concat([pd.DataFrame({"sample": samples}, samples), *frames], axis=1)
+
+
+def take_part(joined: pd.DataFrame, role: str) -> pd.DataFrame:
+    part = joined.loc[:, joined.columns.str.startswith(f"{role}:")]
+    return part.rename(columns=lambda name: name[len(role) + 1 :])
 
 
 def write_manifest(path: Path, files: Iterable[str], content: dict[str, Any]) -> None:
     """Written last: a folder without it is unfinished."""
-    digests = {name: _digest(path.parent / name) for name in files}
+    digests = {name: checksum(path.parent / name) for name in files}
     content = {"format": FORMAT, "varinet": __version__, "files": digests, **content}
     with atomic(path) as partial:
         partial.write_text(json.dumps({**content, "checksum": _seal(content)}, indent=1), encoding="utf-8")
@@ -61,7 +75,9 @@ class Manifest:
 
     def check(self, name: str) -> Path:
         path = self.folder / name
-        if name not in self._checked and (not path.is_file() or _digest(path) != self.content["files"][name]):
+        if name not in self._checked and (
+            not path.is_file() or checksum(path) != self.content["files"][name]
+        ):
             raise DamagedError(f"{path} is missing or has changed since it was written.")
         self._checked.add(name)
         return path

@@ -14,6 +14,7 @@ from varinet.inputs.dataset import Dataset
 from varinet.model.problem import Plan
 from varinet.store import curves, dataset
 from varinet.store.files import Manifest, write_frame, write_manifest
+from varinet.store.migration import plan_from_format_1
 from varinet.store.shards import pack, unpack
 
 MANIFEST = "manifest.json"
@@ -33,9 +34,12 @@ class Tables:
     tuning: pd.DataFrame
 
 
-def write_tables(tables: Tables, data: Dataset, folder: Path) -> None:
-    """Finish a store whose curves have been written."""
-    dataset.write_dataset(data, folder)
+def write_tables(tables: Tables, data: Dataset, folder: Path, source: Path | None = None) -> None:
+    """Finish a store whose curves have been written. In a run, `source` holds `data` on disk already."""
+    if source:
+        dataset.copy_dataset(source, folder)
+    else:
+        dataset.write_dataset(data, folder)
     for name in TABLES:
         write_frame(getattr(tables, name), folder / f"{name}.parquet")
     files = [curves.FILE, dataset.MANIFEST, *(f"{name}.parquet" for name in TABLES)]
@@ -51,9 +55,10 @@ def read_tables(manifest: Manifest) -> Tables:
     for name in manifest.content["files"]:
         manifest.check(name)
     frames = {name: manifest.frame(f"{name}.parquet") for name in TABLES}
-    return Tables(
-        unpack(manifest.content["plan"], b""), np.array(manifest.content["points"], float), **frames
-    )
+    plan = manifest.content["plan"]
+    if manifest.content["format"] == 1:
+        plan = plan_from_format_1(plan)
+    return Tables(unpack(plan, b""), np.array(manifest.content["points"], float), **frames)
 
 
 def is_store(folder: Path) -> bool:

@@ -10,10 +10,12 @@ import numpy as np
 
 from varinet.config.model import ModelSettings
 from varinet.errors import DamagedError
-from varinet.model.problem import Curves, Evidence, Fitted, Plan, Recipe, Term, Trend, Tuned
+from varinet.model import problem
 from varinet.text import atomic
 
-CLASSES = {kind.__name__: kind for kind in (Curves, Evidence, Fitted, Plan, Recipe, Term, Trend, Tuned)}
+CLASSES = {
+    name: kind for name, kind in vars(problem).items() if isinstance(kind, type) and is_dataclass(kind)
+}
 
 
 def pack(value: Any, blob: bytearray) -> Any:
@@ -54,7 +56,7 @@ def unpack(tree: Any, blob: bytes) -> Any:
     return CLASSES[kind](**{name: unpack(value, blob) for name, value in content.items()})
 
 
-def write_shard(shard: Plan | Tuned | Fitted, path: Path) -> None:
+def write_shard(shard: Any, path: Path) -> None:
     blob = bytearray()
     tree = json.dumps(pack(shard, blob))
     with atomic(path) as partial, zipfile.ZipFile(partial, "w") as archive:
