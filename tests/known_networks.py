@@ -29,6 +29,7 @@ class KnownNetworks:
         self.data_ = Dataset(
             self.x, Modulator("m", "value", values, values), covariates, self.regulators_, self.targets_
         )
+        self.gene_labels_, self.sample_labels_ = {}, {}
         self.modulator_, self.most_shards_alive = self.data_.modulator, 0
 
     def effect_values(self, units=None):

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from varinet.analysis.enrichment.sets import GeneSets, load_sets, symbols
 from varinet.config.enrichment import EnrichmentSettings
 from varinet.errors import InputError
+from varinet.inputs.gene_sets import GeneSets, load_sets, symbols
 from varinet.inputs.names import as_names, match
 from varinet.inputs.notes import examples
 

@@ -4,7 +4,7 @@ Summary networks travel as one frame: indexed by regulator and target, with a co
 """
 
 from varinet.analysis.summaries.graphml import write_graphml
-from varinet.analysis.summaries.groups import modulator_groups
+from varinet.analysis.summaries.groups import modulator_groups, named_groups
 from varinet.analysis.summaries.networks import consensus, median_networks, strongest_edges
 from varinet.analysis.summaries.rankings import gene_lists, hubs, regulator_change
 
@@ -14,6 +14,7 @@ __all__ = [
     "hubs",
     "median_networks",
     "modulator_groups",
+    "named_groups",
     "regulator_change",
     "strongest_edges",
     "write_graphml",

@@ -9,6 +9,8 @@ import pandas as pd
 
 from varinet.config.summaries import SummarySettings
 from varinet.errors import InputError
+from varinet.inputs.columns import is_class
+from varinet.inputs.dataset import Dataset
 from varinet.inputs.names import as_names, match
 from varinet.inputs.notes import examples
 
@@ -25,22 +27,32 @@ def modulator_groups(model: NetworkProfiler, settings: SummarySettings | None = 
     For a drug response `low` is sensitive and `high` resistant. A pooled model has the one group `all`.
     """
     settings = settings or SummarySettings()
-    if isinstance(settings.groups, str):
-        classes = model.data_.covariates.select_dtypes("category")
-        if settings.groups not in classes:
-            raise InputError(
-                f"summaries.groups: '{settings.groups}' is not a covariate with classes "
-                f"({', '.join(classes) or 'there is none'}). Add it to the covariates, or list the samples."
-            )
-        return resolve_groups(model, classes[settings.groups])
     if settings.groups:
-        return resolve_groups(model, settings.groups)
+        return named_groups(model.data_, settings)
     values = model.modulator_.values
     if values.columns.empty:
         return {"all": model.samples_}
-    if values.shape[1] == 1 and values.dtypes.iloc[0] == "category":
-        return resolve_groups(model, values.iloc[:, 0])
+    if values.shape[1] == 1 and is_class(values.iloc[:, 0]):
+        return resolve_groups(model.data_, values.iloc[:, 0])
     return _ends(model.position_, settings.tail)
+
+
+def named_groups(data: Dataset, settings: SummarySettings) -> dict[str, pd.Index]:
+    """The groups that the settings name, if any. They need no fit, so a run can refuse them at its start."""
+    if not isinstance(settings.groups, str):
+        return resolve_groups(data, settings.groups or {})
+    classes = {
+        name: column
+        for table in (data.columns, data.covariates)
+        for name, column in table.items()
+        if is_class(column)
+    }
+    if settings.groups not in classes:
+        raise InputError(
+            f"summaries.groups: '{settings.groups}' is not a column with classes (those are: "
+            f"{examples(classes, 12)}). Choose one of them, or list the samples."
+        )
+    return resolve_groups(data, classes[settings.groups])
 
 
 def _ends(position: pd.Series, tail: float) -> dict[str, pd.Index]:
@@ -55,26 +67,26 @@ def _ends(position: pd.Series, tail: float) -> dict[str, pd.Index]:
     return dict(zip(ENDS, (position.index[low], position.index[high]), strict=True))
 
 
-def resolve_groups(model: NetworkProfiler, groups: Groups) -> dict[str, pd.Index]:
+def resolve_groups(data: Dataset, groups: Groups) -> dict[str, pd.Index]:
     """The fitted samples of each group, given as lists or as a Series of labels.
 
     A list may name samples that the input checks dropped, but none that they never saw.
     """
     if isinstance(groups, pd.Series):
         names = pd.Index(as_names(groups.index))
-        labels = groups[names.isin(match(names, model.samples_))]
+        labels = groups[names.isin(match(names, data.samples))]
         if not labels.notna().any():
             raise InputError("The group labels must be indexed by the fitted samples; none has a label.")
         groups = labels.groupby(labels, observed=True).groups
     resolved = {}
     for name, members in groups.items():
         wanted = set(as_names([members] if isinstance(members, str) else members))
-        found = match(wanted, model.samples_)
+        found = match(wanted, data.samples)
         if missing := wanted - found.keys():
-            dropped = model.data_.notes.query("kind == 'sample'")["name"]
+            dropped = data.notes.query("kind == 'sample'")["name"]
             if unknown := missing - match(missing, dropped).keys():
                 raise InputError(f"Group '{name}' names unknown samples: {examples(sorted(unknown))}.")
-        resolved[str(name)] = model.samples_[model.samples_.isin(found.values())]
+        resolved[str(name)] = data.samples[data.samples.isin(found.values())]
         if resolved[str(name)].empty:
             raise InputError(f"Group '{name}' has no fitted sample.")
     return resolved

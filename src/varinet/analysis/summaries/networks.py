@@ -33,7 +33,7 @@ def median_networks(
     `groups` maps names to samples, or is a Series of labels; by default `modulator_groups`.
     """
     settings = settings or SummarySettings()
-    members = modulator_groups(model, settings) if groups is None else resolve_groups(model, groups)
+    members = modulator_groups(model, settings) if groups is None else resolve_groups(model.data_, groups)
     columns = [model.samples_.get_indexer(samples) for samples in members.values()]
     names, parts = [], []
     for edges, values in model.shards(units=settings.units or model.units):

@@ -81,7 +81,9 @@ def _columns(
     model: NetworkProfiler, settings: SummarySettings, samples: Iterable[str] | None
 ) -> np.ndarray | slice:
     if samples is not None:
-        return np.asarray(model.samples_.get_indexer(resolve_groups(model, {"samples": samples})["samples"]))
+        return np.asarray(
+            model.samples_.get_indexer(resolve_groups(model.data_, {"samples": samples})["samples"])
+        )
     if settings.change_points is None or model.modulator_.values.columns.empty:
         return slice(None)
     _, distinct = np.unique(model.position_.to_numpy(), return_index=True)

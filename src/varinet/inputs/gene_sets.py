@@ -1,7 +1,7 @@
 """Gene sets, cut down to one background."""
 
 import gzip
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -13,7 +13,7 @@ from scipy import sparse
 from varinet.config.enrichment import EnrichmentSettings
 from varinet.errors import InputError
 from varinet.inputs.files import reading
-from varinet.inputs.names import as_name
+from varinet.inputs.names import as_name, as_names
 from varinet.inputs.official.genes import current_symbol
 from varinet.reference import gene_table, go_sets
 
@@ -70,18 +70,29 @@ class GeneSets:
         return self.genes.union(table["symbol"][table["type"] == "protein-coding"].str.upper().unique())
 
 
-def load_sets(settings: EnrichmentSettings, modelled: dict[str, str]) -> GeneSets:
-    """`modelled` is `symbols` of the modelled genes, which a GMT file's genes follow if spelt alike."""
-    if not settings.gmt:
+def load_sets(
+    settings: EnrichmentSettings, modelled: dict[str, str], own: Mapping[str, Iterable[str]] | None = None
+) -> GeneSets:
+    """The GO sets and GMT files of the settings, and `own` sets by name, whose source is `sets`.
+
+    `modelled` is `symbols` of the modelled genes, which a user's genes follow if spelt alike.
+    """
+    if not settings.gmt and not own:
         return _only_go(settings.ontologies, settings.annotations)
-    parts = {str(source): go_sets(source, settings.annotations) for source in settings.ontologies}
+    given: dict[str, pd.DataFrame] = {}
+    if own:
+        terms, members = as_names(own), [as_names(list(genes)) for genes in own.values()]
+        given["sets"] = pd.DataFrame({"term": terms, "name": terms, "genes": members})
     for path in dict.fromkeys(settings.gmt):
-        own = read_gmt(path)
-        names = set(own["genes"].explode().dropna())
+        given[str(path) if path.name in {*given, *settings.ontologies} else path.name] = read_gmt(path)
+    for sets in given.values():
+        names = set(sets["genes"].explode().dropna())
         symbol = {name: current_symbol(name) or name for name in names - modelled.keys()} | modelled
-        own["genes"] = [np.array([symbol[gene] for gene in genes], object) for genes in own["genes"]]
-        parts[str(path) if path.name in parts else path.name] = own
-    return _join(parts)
+        sets["genes"] = [np.array([symbol[gene] for gene in genes], object) for genes in sets["genes"]]
+    return _join({source: _go(source, settings.annotations) for source in settings.ontologies} | given)
+
+
+_go = lru_cache(maxsize=3)(go_sets)
 
 
 @lru_cache(maxsize=2)
