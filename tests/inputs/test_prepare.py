@@ -121,8 +121,8 @@ def changed(frame, row, column, value):
         ),
         ({"expression": EXPRESSION.T.to_csv(index=False)}, "expression.csv: no column holds"),
         (
-            {"samples": changed(SAMPLES, 2, 0, ">10")},
-            "samples.csv: column 'ic50' is '>10' for sample 'ACH-000002'",
+            {"samples": changed(SAMPLES, 2, 0, "high")},
+            "samples.csv: column 'ic50' is 'high' for sample 'ACH-000002'",
         ),
         ({"samples": changed(SAMPLES, 2, 0, "inf")}, "samples.csv: .* an infinite value"),
         ({"samples": SAMPLES.assign(ic50=1)}, "samples.csv: the modulator 'ic50' is constant"),

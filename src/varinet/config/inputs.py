@@ -68,6 +68,14 @@ class InputSettings(Settings):
     """What the networks change with; each is fitted on its own."""
     covariates: Names = ()
     """Columns of the sample tables to adjust for, such as lineage or batch."""
+    lineage: bool = True
+    """Whether to adjust for lineage unasked, where a table of GDSC or DepMap gives it."""
+    unit: Name | None = None
+    """The column that names the donor, patient or line that samples share."""
+    as_classes: Names = ()
+    """Columns whose numbers are codes, such as batches or clusters."""
+    as_numbers: Names = ()
+    """Columns whose whole numbers are quantities, although they look like codes."""
     regulators: GeneSettings | None = None
     """The candidate regulators; by default every gene."""
     targets: GeneSettings | None = None
@@ -88,6 +96,8 @@ class InputSettings(Settings):
         for modulator in self.modulators:
             if names.count(modulator.name.casefold()) > 1:
                 raise ValueError(f"two modulators are named '{modulator.name}'")
+        if both := sorted(set(self.as_classes) & set(self.as_numbers)):
+            raise ValueError(f"'{both[0]}' is under both `as_classes` and `as_numbers`")
         return self
 
     def files(self) -> list[Path]:

@@ -1,4 +1,4 @@
-"""From data frames to a `Dataset`: what `NetworkProfiler.fit` and `predict` call."""
+"""From data frames to a `Cohort` or a `Dataset`: what `scan`, `NetworkProfiler.fit` and `predict` call."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -10,16 +10,19 @@ import pandas as pd
 from varinet.config.genes import CleaningSettings, GeneSettings
 from varinet.config.inputs import MIN_SAMPLES, ModulatorSettings
 from varinet.errors import InputError
-from varinet.inputs.assemble import Request, assemble
+from varinet.inputs.assemble import Asked, Request, assemble, samples_of
+from varinet.inputs.cohort import Cohort
 from varinet.inputs.dataset import Dataset, Modulator
 from varinet.inputs.frames import as_columns, as_table
 from varinet.inputs.gene_lists import gene_choice
 from varinet.inputs.layout import Layout, find_layout
-from varinet.inputs.names import as_names, match
+from varinet.inputs.names import as_names
 from varinet.inputs.new_samples import align_new
 from varinet.inputs.notes import Notes
+from varinet.inputs.pairing import pair_samples
+from varinet.inputs.samples import link_columns
 
-__all__ = ["align", "align_new"]
+__all__ = ["align", "align_cohort", "align_new"]
 
 Genes = Iterable[Any] | Mapping[str, Any] | GeneSettings | str | Path | None
 
@@ -38,33 +41,73 @@ def align(
     `regulators` and `targets` are gene names, a file, or a mapping such as `{"most_variable": 500}`.
     `cleaning` is a mapping such as `{"transform": "none"}`.
     """
+    cohort = _cohort(expression, modulator, False, regulators, targets, covariates, units, cleaning)
+    return cohort.dataset(next(iter(cohort.modulators)))
+
+
+def align_cohort(
+    expression: pd.DataFrame,
+    modulators: pd.Series | pd.DataFrame | Modulator | None,
+    regulators: Genes = None,
+    targets: Genes = None,
+    covariates: pd.Series | pd.DataFrame | None = None,
+    units: pd.Series | None = None,
+    cleaning: CleaningSettings | Mapping[str, Any] | None = None,
+) -> Cohort:
+    """As `align`, but each column of a DataFrame is a modulator of its own, NaN where it was not measured."""
+    return _cohort(expression, modulators, True, regulators, targets, covariates, units, cleaning)
+
+
+def _cohort(
+    expression: pd.DataFrame,
+    modulator: pd.Series | pd.DataFrame | Modulator | None,
+    apart: bool,
+    regulators: Genes,
+    targets: Genes,
+    covariates: pd.Series | pd.DataFrame | None,
+    units: pd.Series | None,
+    cleaning: CleaningSettings | Mapping[str, Any] | None,
+) -> Cohort:
     notes = Notes()
     table = as_table(expression)
     rows = as_names(table.frame.iloc[:, 0])
     if isinstance(modulator, Modulator):
         given = modulator.sources if modulator.kind in ("module", "survival") else modulator.values
-        columns = as_columns(given, "modulator", rows)
         described = {"name": modulator.name, "kind": modulator.kind}
     else:
-        columns = as_columns(modulator, "modulator", rows)
-        described = {"kind": "none" if modulator is None else "auto"}
-    if not columns and described["kind"] != "none":
+        given, described = modulator, {"kind": "none" if modulator is None else "auto"}
+    roles = {"modulator": given, "covariates": covariates, "units": units}
+    columns = [as_columns(given, role, rows) for role, given in roles.items()]
+    if not columns[0] and described["kind"] != "none":
         raise InputError("modulator: the table has no columns. Pass None for a pooled network.")
-    settings = ModulatorSettings.parse({**described, "columns": [column.cells.name for column in columns]})
-    adjusted = as_columns(covariates, "covariates", rows)
+    if len(columns[2]) > 1:
+        raise InputError("units: give one Series, which names each sample's donor, patient or line.")
 
     # The documented way round wins whenever it can: numbered rows and columns would match both ways.
-    known = [(column.source, column.cells.index) for column in (*columns, *adjusted)][:1]
-    as_documented = not known or len(match(known[0][1], rows)) >= min(MIN_SAMPLES, len(rows))
+    known = [(own[0].source, list(own[0].cells.index)) for own in columns if own][:1]
+    as_documented = not known or len(pair_samples(known[0][1], rows)) >= min(MIN_SAMPLES, len(rows))
     layout = Layout(0, rows) if as_documented else find_layout(table, known)
+    samples = samples_of(layout, notes)
+    sources, adjusted, unit = linked = [link_columns(own, samples, table.source) for own in columns]
+    links = [own[0].link for own in linked if own][:1]
+    for link in links:
+        link.note_spellings(notes)
+    groups = [[column] for column in sources] if apart and described["kind"] == "auto" else [sources]
+    modulators = [
+        Asked(ModulatorSettings.parse({**described, "columns": [column.name for column in own]}), own)
+        for own in groups
+    ]
+    names = pd.Index([asked.settings.name for asked in modulators])
+    if names.has_duplicates:
+        raise InputError(f"modulator: two columns are named {names[names.duplicated()][0]!r}. Rename one.")
     request = Request(
-        settings,
-        columns,
+        links,
+        modulators,
         adjusted,
+        unit[0] if unit else None,
         gene_choice(_gene_settings(regulators, "regulators"), "regulators", table, notes),
         gene_choice(_gene_settings(targets, "targets"), "targets", table, notes),
         CleaningSettings.parse(dict(cleaning or {})),
-        next(iter(as_columns(units, "units", rows)), None),
     )
     return assemble(table, layout, request, notes)
 

@@ -1,107 +1,158 @@
-"""The steps from an oriented table and its sample columns to a `Dataset`, shared by Python and files."""
+"""The steps from an oriented table and its sample columns to a `Cohort`, shared by Python and files."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 import pandas as pd
 
 from varinet.config.genes import CleaningSettings
 from varinet.config.inputs import MIN_SAMPLES, ModulatorSettings
 from varinet.errors import InputError
-from varinet.inputs.columns import as_classes, interpret
-from varinet.inputs.covariates import build_covariates
-from varinet.inputs.dataset import Dataset
-from varinet.inputs.expression import (
-    ANNOTATION,
-)
-from varinet.inputs.gaps import fill_gaps
+from varinet.inputs.codes import settle_codes
+from varinet.inputs.cohort import Cohort, draw_gaps, in_one_layout
+from varinet.inputs.columns import as_classes
+from varinet.inputs.covariates import OTHER
+from varinet.inputs.expression import ANNOTATION
 from varinet.inputs.genes import GeneChoice
 from varinet.inputs.layout import Layout
 from varinet.inputs.matrix import clean_matrix
-from varinet.inputs.modulators import build_modulator, read_column
-from varinet.inputs.notes import Notes, examples
-from varinet.inputs.samples import Column, join
+from varinet.inputs.measured import NORMAL, Declared, declared_type, measure, read_column
+from varinet.inputs.names import as_names, match
+from varinet.inputs.notes import Notes, examples, short
+from varinet.inputs.samples import Link, Linked
 from varinet.inputs.tables import Table
+from varinet.reference import gene_table
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A modulator, its columns, and what was noted while they were found."""
+
+    settings: ModulatorSettings
+    columns: Sequence[Linked]
+    notes: Notes = field(default_factory=Notes)
 
 
 @dataclass(frozen=True)
 class Request:
     """What is to be fitted, apart from the expression values."""
 
-    modulator: ModulatorSettings
-    modulator_columns: Sequence[Column]
-    covariates: Sequence[Column]
+    links: Sequence[Link]
+    """The tables whose samples make the cohort; with none, it is every sample."""
+    modulators: Sequence[Asked]
+    covariates: Sequence[Linked]
+    unit: Linked | None
     regulators: GeneChoice
     targets: GeneChoice
     cleaning: CleaningSettings
-    unit: Column | None = None
+    lineage: Linked | None = None
+    """A covariate that nobody asked for."""
+    declared: Declared = field(default_factory=dict)
 
 
-def assemble(table: Table, layout: Layout, request: Request, notes: Notes) -> Dataset:
-    source = table.source
-    way = "rows, samples in columns" if layout.id_column is None else "columns, samples in rows"
-    notes.about_file(source, "read", f"genes in {way}")
-    sheet = _sample_sheet(layout, request, source, notes)
-    _check_enough(sheet.index, source, request)
-
-    cleaned = clean_matrix(table, layout, sheet, request.regulators, request.targets, request.cleaning, notes)
-    matrix, regulators, targets = cleaned.values, cleaned.regulators, cleaned.targets
-    sheet = sheet.loc[matrix.index]
-    count = len(request.modulator_columns)
-    modulator = build_modulator(
-        sheet.iloc[:, :count], request.modulator, _files(request.modulator_columns), notes
-    )
-    covariates = build_covariates(sheet.iloc[:, count:], modulator, _files(request.covariates), notes)
-    gaps = matrix.isna().sum()
-    for gene, size in gaps[gaps > 0].items():
-        notes.add("gene", str(gene), "filled", f"missing in {size:,} of {len(matrix):,} samples")
-    if gaps.any():
-        known = [pd.get_dummies(part) for part in (modulator.values, covariates) if part.shape[1]]
-        matrix = fill_gaps(matrix, pd.concat([sheet.iloc[:, :0], *known], axis=1).to_numpy(dtype=float))
-    # One memory layout whatever the input's was, since sums round differently along rows and columns.
-    matrix = pd.DataFrame(matrix.to_numpy().copy(order="F"), matrix.index, matrix.columns, copy=False)
-    units = None
-    if request.unit:
-        units = join(request.unit, matrix.index, source, as_classes, Notes())
-    return Dataset(
-        matrix, modulator, covariates, regulators, targets, notes.frame(), units, gene_labels=cleaned.labels
-    )
-
-
-def _files(columns: Sequence[Column]) -> str:
-    return ", ".join(dict.fromkeys(column.source for column in columns))
-
-
-def _sample_sheet(layout: Layout, request: Request, source: str, notes: Notes) -> pd.DataFrame:
-    """The modulator's columns and then the covariates, for the samples that have them all."""
-    names = [column.cells.name for column in (*request.modulator_columns, *request.covariates)]
-    for at, name in enumerate(names):
-        if name in names[:at]:
-            clash = names.index(name) < len(request.modulator_columns) <= at
-            problem = "is both the modulator and a covariate" if clash else "is given twice"
-            raise InputError(f"Column {name!r} {problem}. Remove one of them.")
+def samples_of(layout: Layout, notes: Notes) -> pd.Index:
     given = set(layout.samples) - {""}
     annotation = set(filter(ANNOTATION.fullmatch, given))
     notes.add("column", annotation, "ignored", "annotation, not a sample")
-    samples = pd.Index(sorted(given - annotation), dtype="str", name="sample")
-    sheet = pd.DataFrame(index=samples)
-    for at, column in enumerate(request.modulator_columns):
-        read = partial(read_column, position=at, settings=request.modulator, source=column.source)
-        sheet[column.cells.name] = join(column, samples, source, read, notes)
+    return pd.Index(sorted(given - annotation), dtype="str", name="sample")
+
+
+def assemble(table: Table, layout: Layout, request: Request, notes: Notes) -> Cohort:
+    way = "rows, samples in columns" if layout.id_column is None else "columns, samples in rows"
+    notes.about_file(table.source, "read", f"genes in {way}")
+    samples = _described(samples_of(layout, notes), request.links, notes)
+    covariates, units = _adjustments(request, samples, table.source, notes)
+
+    sheet = pd.concat([covariates, _no_genes(table, request, covariates.index)], axis=1)
+    cleaned = clean_matrix(table, layout, sheet, request.regulators, request.targets, request.cleaning, notes)
+    matrix, samples = cleaned.values, cleaned.values.index
+    covariates = covariates.loc[samples]
     for column in request.covariates:
-        sheet[column.cells.name] = join(
-            column, samples, source, partial(interpret, source=column.source), notes
-        )
-    sheet.attrs = {}
-    return sheet.dropna()
+        if not declared_type(column.name, request.declared):
+            values = covariates[column.name]
+            covariates[column.name] = settle_codes(values, column.cells, True, column.source, notes)
+    automatic = [column for column in [_lineage(request.lineage, samples)] if column is not None]
+    automatic = [column for column in automatic if not match([str(column.name)], covariates)]
+    covariates = pd.concat([covariates, *automatic], axis=1)
+
+    gaps = matrix.isna()
+    gaps = gaps.loc[:, gaps.any()]
+    for gene, size in gaps.sum().items():
+        notes.add("gene", str(gene), "filled", f"missing in {size:,} of {len(matrix):,} samples")
+    return Cohort(
+        in_one_layout(draw_gaps(matrix, covariates)),
+        gaps,
+        cleaned.regulators,
+        cleaned.targets,
+        {
+            asked.settings.name: measure(
+                asked.settings, asked.columns, samples, request.declared, asked.notes
+            )
+            for asked in request.modulators
+        },
+        covariates,
+        tuple(str(column.name) for column in automatic),
+        None if units is None else units[samples],
+        pd.DataFrame(index=samples),
+        cleaned.labels,
+        {},
+        notes.frame(),
+    )
 
 
-def _check_enough(samples: pd.Index, source: str, request: Request) -> None:
-    if len(samples) < MIN_SAMPLES:
-        columns = [*request.modulator_columns, *request.covariates]
-        also = f" and {examples(c.cells.name for c in columns)} in {_files(columns)}" if columns else ""
+def _described(samples: pd.Index, links: Sequence[Link], notes: Notes) -> pd.Index:
+    if not links:
+        return samples
+    listed = {name for link in links for name in link.samples}
+    described = samples[
+        samples.isin({name for link in links for name in link.samples.difference(link.normals)})
+    ]
+    files = " or ".join(dict.fromkeys(short(link.source) for link in links))
+    notes.add("sample", samples[~samples.isin(listed)], "dropped", f"has no row in {files}")
+    notes.add("sample", listed.difference(described), "dropped", NORMAL)
+    return described
+
+
+def _adjustments(
+    request: Request, samples: pd.Index, source: str, notes: Notes
+) -> tuple[pd.DataFrame, pd.Series | None]:
+    """The covariates and the units, of the samples that have them all."""
+    covariates = pd.DataFrame(index=samples)
+    for column in request.covariates:
+        if column.name in covariates:
+            raise InputError(f"Column {column.name!r} is given twice. Remove one of them.")
+        is_unit = request.unit is not None and request.unit.name == column.name
+        kind = "classes" if is_unit else declared_type(column.name, request.declared)
+        covariates[column.name] = read_column(column, samples, kind, notes)
+    units = None if request.unit is None else read_column(request.unit, samples, "classes", notes)
+    covariates = (covariates if units is None else covariates[units.notna()]).dropna()
+    if len(covariates) < MIN_SAMPLES:
+        columns = [*request.covariates, *filter(None, [request.unit])]
+        files = ", ".join(dict.fromkeys(link.source for link in request.links))
+        also = f"{examples(column.name for column in columns)} in" if columns else "a row in"
         raise InputError(
-            f"Too few samples: {len(samples)} have enough expression values in {source}{also}. "
+            f"Too few samples: {len(covariates)} are in {source}{f' and have {also} {files}' * bool(files)}. "
             f"A network needs at least {MIN_SAMPLES}."
         )
+    return covariates, units
+
+
+def _no_genes(table: Table, request: Request, samples: pd.Index) -> pd.DataFrame:
+    """The modulators' columns that the expression table may hold too, under a name that is no gene's."""
+    columns = {column.name: column for asked in request.modulators for column in asked.columns}
+    held = match(columns, [*table.frame.columns, *as_names(table.frame.iloc[:, 0])])
+    symbols = set(gene_table()["symbol"].str.casefold()) if held else set()
+    found = {}
+    for name in held:
+        if name.casefold() not in symbols:
+            with suppress(InputError):  # it is then no column of numbers
+                found[name] = read_column(columns[name], samples, "numbers", Notes())
+    return pd.DataFrame(found, samples).add_prefix("modulator ")
+
+
+def _lineage(column: Linked | None, samples: pd.Index) -> pd.Series | None:
+    if column is not None:
+        with suppress(InputError):  # a table that gives most lines several lineages
+            return as_classes(column.values(samples, as_classes, Notes()).astype(object).fillna(OTHER))
+    return None

@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 from varinet.errors import InputError
-from varinet.inputs.names import as_names, folded, match
+from varinet.inputs.names import as_name, as_names, folded, match
 from varinet.inputs.notes import examples
 from varinet.inputs.numbers import MISSING, mostly_text, to_numbers
 
 _WHOLE = re.compile(r"(-?\d+)[.,]0+")
+_CAP = re.compile(r"^\s*(?:[<>]=?|[≤≥])\s*(?=[-+.\d])")
+_DISTINCT_BESIDE_CAPS = 5  # with fewer plain numbers, as in 0, 1, 2, >2, the cells are classes
 _EVENTS = {
     **dict.fromkeys(["1", "true", "t", "yes", "y", "event", "dead", "deceased", "died", "death"], 1.0),
     **dict.fromkeys(["0", "false", "f", "no", "n", "censored", "alive", "living"], 0.0),
@@ -24,6 +26,10 @@ def interpret(cells: pd.Series, source: str) -> pd.Series:
     if isinstance(cells.dtype, pd.CategoricalDtype) or cells.dtype.kind == "b":
         return as_classes(cells)
     values, is_text = _parse(cells, source)
+    if (is_capped := capped(cells)).any():
+        plain = values[~is_capped]
+        if len(np.unique(plain[~np.isnan(plain)])) < _DISTINCT_BESIDE_CAPS:
+            return as_classes(cells)
     # A column of "+" and "-", or of "none" and "mild", has no numbers at all.
     return as_classes(cells) if mostly_text(values, is_text) else _checked(cells, values, is_text, source)
 
@@ -32,12 +38,21 @@ def as_numbers(cells: pd.Series, source: str) -> pd.Series:
     return _checked(cells, *_parse(cells, source), source)
 
 
+def capped(cells: pd.Series) -> np.ndarray:
+    """Which cells give a limit in place of a number, as `>10` does. They are read as that limit."""
+    if cells.dtype.kind != "O":
+        return np.zeros(len(cells), dtype=bool)
+    return np.array([bool(_CAP.match(str(cell))) for cell in cells.tolist()], dtype=bool)
+
+
 def _parse(cells: pd.Series, source: str) -> tuple[np.ndarray, np.ndarray]:
     if cells.dtype.kind in "mM":
         raise InputError(
             f"{source}: column {cells.name!r} holds dates or durations. Give numbers, such as days."
         )
     frame = (cells.astype("Float64") if cells.dtype.kind == "b" else cells).to_frame()
+    if capped(cells).any():
+        frame = cells.astype(object).map(lambda cell: _CAP.sub("", as_name(cell))).to_frame()
     frame.attrs = cells.attrs
     values, is_text = to_numbers(frame, f"{source}, column {cells.name!r}")
     return values[:, 0], is_text[:, 0]
@@ -121,8 +136,5 @@ def is_class(column: pd.Series) -> bool:
     return isinstance(column.dtype, pd.CategoricalDtype)
 
 
-def looks_coded(column: pd.Series) -> bool:
-    """Whether numbers could be codes, as batch 1, 2 and 3 are: a few whole values, each used often."""
-    present = column.dropna()
-    levels = present.nunique()
-    return 2 < levels <= min(10, len(present) // 5) and not (present % 1).any()
+def used_classes(column: pd.Series) -> pd.Series:
+    return column.cat.remove_unused_categories() if is_class(column) else column

@@ -7,7 +7,7 @@ import pandas as pd
 
 from varinet.config.inputs import MIN_CLASS_SIZE, ModulatorSettings
 from varinet.errors import InputError
-from varinet.inputs.columns import as_classes, as_events, as_numbers, interpret, is_class, looks_coded
+from varinet.inputs.columns import as_events, as_numbers, is_class, used_classes
 from varinet.inputs.dataset import Modulator
 from varinet.inputs.names import as_name, as_names
 from varinet.inputs.notes import Notes, examples
@@ -17,7 +17,8 @@ def drug_module(responses: pd.DataFrame, name: str | None = None) -> Modulator:
     """The first principal component of several standardised responses, signed so that high is resistant.
 
     Each response must be higher in resistant samples, as IC50, AUC and log fold change are.
-    A sample needs all of them. A fit computes the component again, on the samples that it keeps.
+    Unlogged concentrations are logged first. A sample needs every response. A fit computes the component
+    again, on the samples that it keeps.
     """
     if not isinstance(responses, pd.DataFrame) or responses.shape[1] < 2:
         raise InputError("drug_module: give a DataFrame with two or more columns of responses.")
@@ -44,23 +45,11 @@ def survival(time: pd.Series, event: pd.Series, name: str = "survival") -> Modul
     return Modulator(name, "survival", _martingale_residuals(sources, "survival").to_frame(name), sources)
 
 
-def read_column(cells: pd.Series, position: int, settings: ModulatorSettings, source: str) -> pd.Series:
-    """The modulator's column number `position`, in the type that its kind calls for."""
-    if settings.kind == "classes" or settings.classes or settings.ordered:
-        return as_classes(cells, settings.classes, settings.ordered)
-    if settings.kind == "survival" and position == 1:
-        return as_events(cells, source)
-    return interpret(cells, source) if settings.kind in ("auto", "values") else as_numbers(cells, source)
-
-
 def build_modulator(
     sources: pd.DataFrame, settings: ModulatorSettings, source: str, notes: Notes
 ) -> Modulator:
     """The modulator of the samples that are fitted, from their complete and typed columns."""
-    sources = sources.copy()
-    for name, column in sources.items():
-        if is_class(column):
-            sources[name] = column.cat.remove_unused_categories()
+    sources = pd.DataFrame({name: used_classes(column) for name, column in sources.items()}, sources.index)
     modulator = Modulator(settings.name, "none", sources, sources)
     if settings.kind == "none":
         return modulator
@@ -70,7 +59,11 @@ def build_modulator(
         return replace(modulator, kind="survival", values=scores.to_frame(settings.name))
     if settings.kind == "module":
         scores = _module_scores(sources, source)
-        against = sources.columns[sources.corrwith(scores) < 0]
+        against = sources.columns[_on_log_scale(sources).corrwith(scores) < 0]
+        unlogged = [str(name) for name, column in sources.items() if _is_unlogged(column)]
+        notes.add(
+            "column", unlogged, "logged", f"looks unlogged, and would steer the module {settings.name!r}"
+        )
         notes.add("column", against, "kept", f"falls as the module {settings.name!r} rises")
         return replace(modulator, kind="module", values=scores.to_frame(settings.name))
 
@@ -81,8 +74,6 @@ def build_modulator(
         _check_varies(column, source)
         if name in classes:
             _check_class_sizes(column, source)
-        elif settings.kind == "auto" and looks_coded(column):
-            notes.add("column", str(name), "read as numbers", "if they are codes, set `kind: classes`")
     numbers = sources.drop(columns=classes)
     if numbers.shape[1] > 1 and min(_least_variance(numbers), _least_variance(numbers.rank())) < 1e-8:
         raise InputError(f"{source}: one of {examples(numbers)} follows from the others. Leave it out.")
@@ -94,7 +85,13 @@ def score_new(modulator: Modulator, sources: pd.DataFrame) -> pd.Series:
     fitted, scores = modulator.sources.to_numpy(dtype=float), modulator.values.iloc[:, 0].to_numpy()
     new = sources.to_numpy(dtype=float)
     if modulator.kind == "module":
-        centre, scale = fitted.mean(axis=0), fitted.std(axis=0)
+        # The scores are linear in the responses or their logs, so a regression on both recovers the rule.
+        logged = [at for at in range(fitted.shape[1]) if fitted[:, at].min() >= 0]
+        fitted, new = (
+            np.column_stack([part, *(_log(part[:, at], fitted[:, at]) for at in logged)])
+            for part in (fitted, new)
+        )
+        centre, scale = fitted.mean(axis=0), np.where(np.ptp(fitted, axis=0) > 0, fitted.std(axis=0), 1)
         loadings = np.linalg.lstsq((fitted - centre) / scale, scores - scores.mean())[0]
         return pd.Series(scores.mean() + (new - centre) / scale @ loadings, sources.index)
     order = np.argsort(fitted[:, 0])
@@ -103,7 +100,22 @@ def score_new(modulator: Modulator, sources: pd.DataFrame) -> pd.Series:
     return pd.Series(np.where(np.isnan(new[:, 0]), np.nan, residuals), sources.index)
 
 
+def _is_unlogged(response: pd.Series) -> bool:
+    """Concentrations are positive with a long right tail. Areas, log values and z-scores are not."""
+    return bool(response.min() >= 0 and response.max() > 10 * response.median() > 0 and response.skew() > 1)
+
+
+def _log(values: np.ndarray, fitted: np.ndarray) -> np.ndarray:
+    """A concentration that was rounded to 0 counts as half the smallest other."""
+    return np.log(np.where(values <= 0, np.min(fitted[fitted > 0], initial=np.finfo(float).max) / 2, values))
+
+
+def _on_log_scale(responses: pd.DataFrame) -> pd.DataFrame:
+    return responses.apply(lambda own: _log(own.to_numpy(), own.to_numpy()) if _is_unlogged(own) else own)
+
+
 def _module_scores(responses: pd.DataFrame, source: str) -> pd.Series:
+    responses = _on_log_scale(responses)
     complete = responses.dropna()
     if len(complete) < 3:
         raise InputError(f"{source}: only {len(complete)} samples have all of {examples(responses)}.")
@@ -144,14 +156,15 @@ def _check_class_sizes(column: pd.Series, source: str) -> None:
     small = sizes[sizes < MIN_CLASS_SIZE]
     if 2 * len(sizes) > len(column):
         raise InputError(
-            f"{source}: the modulator {column.name!r} is text with {len(sizes):,} different values in "
+            f"{source}: the modulator {column.name!r} has {len(sizes):,} different classes in "
             f"{len(column):,} samples, such as {examples(column)}. Give plain numbers, or a few classes."
         )
     if len(small):
         listed = ", ".join(f"class {name!r} has only {size}" for name, size in small.iloc[:6].items())
         raise InputError(
             f"{source}: each class of the modulator {column.name!r} needs {MIN_CLASS_SIZE} samples, but "
-            f"{listed}. Merge small classes, or list the ones to keep under `classes`."
+            f"{listed}. Merge small classes or leave their cells empty; a config can list the ones to keep "
+            "under the modulator's `classes`."
         )
 
 

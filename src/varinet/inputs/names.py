@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -98,3 +98,16 @@ def find(label: Any, available: Iterable[str]) -> str | None:
     """The one name among `available` that `label` means, if there is one."""
     name = as_name(label)
     return match([name], available).get(name)
+
+
+def find_named(wanted: Iterable[Any], ids: Iterable[str], labels: Mapping[str, str]) -> dict[str, str]:
+    """The sample or gene that each name means, by its ID or its label. An exact spelling wins."""
+    known = set(ids)
+    uses = Counter(label for name, label in labels.items() if name in known)
+    meanings = {label: name for name, label in labels.items() if name in known and uses[label] == 1}
+    meanings |= {name: name for name in known}
+    names = set(as_names(wanted))
+    found = {name: meanings[name] for name in names if name in meanings}
+    for among in (known, meanings.keys() - known):
+        found |= {name: meanings[ours] for name, ours in match(names - found.keys(), among).items()}
+    return found

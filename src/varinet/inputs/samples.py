@@ -1,14 +1,15 @@
 """Joining the columns of sample tables to the expression table's samples."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 import pandas as pd
 
 from varinet.config.inputs import MIN_SAMPLES
 from varinet.errors import InputError
-from varinet.inputs.names import match
 from varinet.inputs.notes import Notes, examples, short
+from varinet.inputs.pairing import is_normal, is_patient, pair_samples
 
 
 @dataclass(frozen=True)
@@ -19,46 +20,118 @@ class Column:
     cells: pd.Series
 
 
+@dataclass(frozen=True)
+class Link:
+    """Which rows of a table describe which samples. A row may describe several, and a sample have several."""
+
+    source: str
+    ids: pd.Series
+    """The table's IDs, indexed by row number."""
+    pairs: pd.DataFrame
+    """`row`, `id` and `sample`."""
+    problem: str = ""
+    """Why the table cannot be used, which matters only if one of its columns is asked for."""
+
+    @classmethod
+    def by_id(cls, source: str, ids: pd.Series, samples: pd.Index, expression: str) -> Self:
+        ids = ids[ids != ""].astype("str")
+        found = pd.DataFrame(pair_samples(list(ids), list(samples)), columns=["id", "sample"], dtype="str")
+        link = cls(source, ids, pd.DataFrame({"row": ids.index, "id": ids.array}).merge(found, on="id"))
+        count = len(link.samples)
+        if count and count >= min(MIN_SAMPLES, len(samples), ids.nunique()):
+            return link
+        common = f"only {count} sample{'s' * (count > 1)}" if count else "no samples"
+        problem = (
+            f"{source} and {expression} have {common} in common. Unmatched IDs look like "
+            f"{examples(ids[~ids.isin(found['id'])])} in the first and "
+            f"{examples(samples.difference(link.samples))} in the second. Use the same IDs in both."
+        )
+        return replace(link, problem=problem)
+
+    @property
+    def samples(self) -> pd.Index:
+        return pd.Index(self.pairs["sample"].unique(), dtype="str")
+
+    @property
+    def normals(self) -> pd.Index:
+        """Normal tissue that has only its patient's row, in a study of tumours."""
+        pairs = zip(self.pairs["id"].tolist(), self.pairs["sample"].tolist(), strict=True)
+        normals = {sample for given, sample in pairs if is_patient(given) and is_normal(sample)}
+        return pd.Index(sorted(normals) if len(normals) < len(self.samples) else [], dtype="str")
+
+    def note_spellings(self, notes: Notes) -> None:
+        loose = self.pairs[self.pairs["id"] != self.pairs["sample"]].drop_duplicates("sample")
+        if len(loose):
+            given, ours = min(zip(loose["id"], loose["sample"], strict=True))
+            example = f"{len(loose):,} IDs are spelt differently, such as {given!r} for {ours!r}"
+            notes.about_file(self.source, "matched", example)
+
+
+@dataclass(frozen=True)
+class Linked:
+    """A column's cells, indexed by the row numbers of `link`. A drug has cells for only some rows."""
+
+    link: Link
+    cells: pd.Series
+
+    @property
+    def name(self) -> str:
+        return str(self.cells.name)
+
+    @property
+    def source(self) -> str:
+        return self.link.source
+
+    def by_sample(self, samples: pd.Index) -> pd.Series:
+        """The cells of `samples`, indexed by them: none, one or several for each."""
+        if self.link.problem:
+            raise InputError(self.link.problem)
+        places = pd.DataFrame({"row": self.cells.index, "at": range(len(self.cells))})
+        found = places.merge(self.link.pairs[self.link.pairs["sample"].isin(samples)], on="row")
+        return self.cells.iloc[found["at"]].set_axis(pd.Index(found["sample"], dtype="str"))
+
+    def without_expression(self) -> list[str]:
+        ids = self.link.ids
+        return ids[ids.index.isin(self.cells.index) & ~ids.index.isin(self.link.pairs["row"])].tolist()
+
+    def values(self, samples: pd.Index, read: Callable[[pd.Series], pd.Series], notes: Notes) -> pd.Series:
+        """The column, typed by `read`, for each of `samples`. Those left without a value are listed."""
+        name, file = self.name, short(self.source)
+        values = read(self.by_sample(samples))
+        repeated = values.index[values.index.duplicated()]
+        values = values.dropna()
+        conflicts = repeated[:0]
+        if len(repeated):
+            distinct = values.groupby(level=0).nunique()
+            conflicts = distinct.index[distinct > 1]
+            if 2 * len(conflicts) > len(distinct):
+                raise InputError(
+                    f"{self.source}: most samples have several rows with different values of {name!r}, such "
+                    f"as {examples(conflicts)}. Give one row per sample."
+                )
+        listed, given = samples.isin(self.link.pairs["sample"]), samples.isin(values.index)
+        notes.add("sample", samples[~listed], "dropped", f"has no row in {file}")
+        notes.add("sample", samples[listed & ~given], "dropped", f"has no value of {name!r} in {file}")
+        notes.add("sample", conflicts, "dropped", f"has several rows with different values of {name!r}")
+        merged = repeated.difference(conflicts).intersection(values.index)
+        notes.add("sample", merged, "merged", f"has several rows in {file}")
+        values = values[~values.index.duplicated()].drop(conflicts).reindex(samples)
+        values.attrs = {}
+        return values
+
+
+def link_columns(columns: Sequence[Column], samples: pd.Index, expression: str) -> list[Linked]:
+    """Columns that share one index of IDs, as those of a data frame do."""
+    if not columns:
+        return []
+    link = Link.by_id(columns[0].source, pd.Series(columns[0].cells.index), samples, expression)
+    if link.problem:
+        raise InputError(link.problem)
+    return [Linked(link, column.cells.reset_index(drop=True)) for column in columns]
+
+
 def join(
     column: Column, samples: pd.Index, expression: str, read: Callable[[pd.Series], pd.Series], notes: Notes
 ) -> pd.Series:
-    """The column, typed by `read`, for each of `samples`. Those left without a value are listed."""
-    ids, name = column.cells.index, column.cells.name
-    pairs = match(ids, samples)
-    if len(pairs) < min(MIN_SAMPLES, len(samples), ids.nunique()):
-        found = f"only {len(pairs)} sample{'s' * (len(pairs) > 1)}" if pairs else "no samples"
-        raise InputError(
-            f"{column.source} and {expression} have {found} in common. Unmatched IDs look like "
-            f"{examples(_unmatched(ids, pairs))} in the first and "
-            f"{examples(_unmatched(samples, set(pairs.values())))} in the second. Use the same IDs in both."
-        )
-    if loose := sorted(given for given, ours in pairs.items() if given != ours):
-        example = f"{len(loose):,} IDs are spelt differently, such as {loose[0]!r} for {pairs[loose[0]]!r}"
-        notes.about_file(column.source, "matched", example)
-    notes.add("sample", _unmatched(ids, pairs), "dropped", "not in the expression table")
-    notes.add(
-        "sample", _unmatched(samples, set(pairs.values())), "dropped", f"has no row in {short(column.source)}"
-    )
-
-    cells = column.cells[ids.isin(pairs)]
-    cells.index = cells.index.map(pairs)
-    values = read(cells)
-    repeated = values.index[values.index.duplicated()]
-    values = values.dropna()
-    distinct = values.groupby(level=0).nunique()
-    conflicts = distinct.index[distinct > 1]
-    if 2 * len(conflicts) > len(pairs):
-        raise InputError(
-            f"{column.source}: most samples have several rows with different values of {name!r}, such as "
-            f"{examples(conflicts)}. Give one row per sample."
-        )
-    notes.add("sample", conflicts, "dropped", f"has several rows with different values of {name!r}")
-    notes.add(
-        "sample", repeated.difference(conflicts), "merged", f"has several rows in {short(column.source)}"
-    )
-    notes.add("sample", cells.index.difference(distinct.index), "dropped", f"has no usable {name!r}")
-    return values[~values.index.duplicated()].drop(conflicts).reindex(samples)
-
-
-def _unmatched(ids: pd.Index, matched: Collection[str]) -> list[str]:
-    return [name for name in ids if name and name not in matched]
+    """One column, typed by `read`, for each of `samples`."""
+    return link_columns([column], samples, expression)[0].values(samples, read, notes)

@@ -57,7 +57,7 @@ def check(data, panel, response):
     np.testing.assert_allclose(data.expression, panel.expression.loc[rows, data.expression.columns])
     np.testing.assert_allclose(data.modulator.values.iloc[:, 0], response[rows])
     if "lineage" in data.covariates:
-        assert list(data.covariates["lineage"]) == list(panel.lines["lineage"][rows])
+        assert list(data.covariates["lineage"].str.title()) == list(panel.lines["lineage"][rows])
 
 
 @pytest.mark.parametrize("expression", [*EXPRESSION, "2025 reordered.csv"])

@@ -24,7 +24,7 @@ KINDS = {
     "Sanger": IdKind(r"SIDM(\d{5})", "SIDM", ("SANGER_MODEL_ID", "SangerModelID", "model_id")),
     "COSMIC": IdKind(r"(?:DATA\.|X)?(\d{6,7})(?:[.,]0)?", "", ("COSMIC_ID", "COSMICID", "COSMIC identifier")),
 }
-_LINEAGES = ("OncotreeLineage", "GDSC Tissue descriptor 1", "tissue")
+_LINEAGES = ("OncotreeLineage", "lineage", "GDSC Tissue descriptor 1", "tissue", "TCGA_DESC", "CANCER_TYPE")
 _ENOUGH_TO_TELL = 5
 
 
@@ -55,10 +55,10 @@ def id_columns(frame: pd.DataFrame) -> dict[str, pd.Series]:
     return found
 
 
-def translate(tables: Sequence[Table], kind: str, notes: Notes) -> list[Table]:
-    """Give each table a first column with IDs of `kind`, taken from the tables that hold several kinds."""
+def translate(tables: Sequence[Table], kind: str, notes: Notes) -> list[pd.Series | None]:
+    """Each table's IDs of `kind` by row number, with those that the tables holding several kinds supply."""
     ids = [id_columns(table.frame) for table in tables]
-    translated = []
+    translated: list[pd.Series | None] = []
     for table, own in zip(tables, ids, strict=True):
         known = own.get(kind, pd.Series(dtype="str"))
         for other, others in zip(tables, ids, strict=True):
@@ -72,19 +72,17 @@ def translate(tables: Sequence[Table], kind: str, notes: Notes) -> list[Table]:
                     known = pd.concat([known, gained])
                     how = f"{len(gained):,} {via} IDs became {kind} IDs through {short(other.source)}"
                     notes.about_file(table.source, "matched", how)
-        if len(known) and not (known.index.is_unique and known.equals(own.get(kind))):
-            frame = table.frame.iloc[known.index].reset_index(drop=True)
-            frame.insert(0, f"{kind} ID", known.to_numpy(), allow_duplicates=True)
-            table = Table(table.source, frame)
-        translated.append(table)
+        is_new = len(known) and not (known.index.is_unique and known.equals(own.get(kind)))
+        translated.append(known.rename(f"{kind} ID") if is_new else None)
     return translated
 
 
-def with_lineage(table: Table, notes: Notes) -> Table:
-    """Each table of cell lines has its own name for the tissue of origin; `lineage` works for all."""
-    header = list(respelt(table.frame, _LINEAGES).columns)
-    column = next((name for name in _LINEAGES if name in header), None)
-    if column is None or not id_columns(table.frame):
-        return table
-    notes.about_file(table.source, "read", f"lineage is the column {column!r}")
-    return Table(table.source, table.frame.assign(lineage=table.frame.iloc[:, header.index(column)]))
+def lineage_column(tables: Sequence[Table]) -> tuple[Table, pd.Series] | None:
+    """Each table of cell lines has its own name for the tissue of origin."""
+    headers = [list(respelt(table.frame[:0], _LINEAGES).columns) for table in tables]
+    for name in _LINEAGES:
+        for table, header in zip(tables, headers, strict=True):
+            if name in header and id_columns(table.frame):
+                cells = table.frame.iloc[:, header.index(name)].rename(name)
+                return table, cells.mask(cells == "UNCLASSIFIED")
+    return None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from varinet.config.official import DrugSettings
@@ -14,11 +15,11 @@ from varinet.inputs.notes import Notes, short
 from varinet.inputs.official.headers import respelt
 from varinet.inputs.tables import Table
 
-RESPONSE = "response"
 GDSC_IDS = ("COSMIC_ID", "SANGER_MODEL_ID")
+_PER_LINE = (*GDSC_IDS, "CELL_LINE_NAME", "TCGA_DESC", "CANCER_TYPE")
 _COLUMNS = (
-    *GDSC_IDS,
-    *("DATASET", "DRUG_ID", "DRUG_NAME", "LN_IC50", "Z_SCORE", "AUC", "TCGA_DESC", "CANCER_TYPE"),
+    *_PER_LINE,
+    *("DATASET", "DRUG_ID", "DRUG_NAME", "LN_IC50", "Z_SCORE", "AUC"),
     *("column_name", "broad_id", "name", "IDs", "Synonyms"),
 )
 _FAILED = "_FAILED_STR"
@@ -28,14 +29,15 @@ _FAILED = "_FAILED_STR"
 class Screen:
     drug: str
     id: str
-    source: str
+    lines: Table
+    """The cell lines of the screen's file, which all its screens share."""
     measure: str
-    read: Callable[[], pd.DataFrame]
-    """ID columns and `RESPONSE`."""
+    read: Callable[[], pd.Series]
+    """The responses, indexed by the row numbers of `lines`."""
     synonyms: str = ""
 
     def size(self) -> int:
-        return int(as_numbers(self.read()[RESPONSE], self.source).count())
+        return int(as_numbers(self.read(), self.lines.source).count())
 
 
 def is_gdsc(table: Table) -> bool:
@@ -75,19 +77,31 @@ def gdsc_screens(table: Table, measure: str) -> Iterator[Screen]:
     if "DATASET" in frame:
         ids = frame["DATASET"] + ":" + ids
 
-    def read(rows: Sequence[int]) -> pd.DataFrame:
+    screens = frame.groupby([frame["DRUG_NAME"], ids]).indices
+    described = frame.filter(_PER_LINE)
+    if len(screens) == 1:  # so that its other columns can be asked for by name
+        lines, line = table, np.arange(len(frame))
+    else:
+        lines = Table(table.source, described.drop_duplicates().reset_index(drop=True))
+        line = described.groupby(list(described), sort=False, dropna=False).ngroup().to_numpy()
+
+    def read(rows: np.ndarray) -> pd.Series:
         if measure not in frame:
             raise InputError(
                 f"{table.source}: no column {measure!r}. Set `drugs.measure` to one that it has."
             )
-        columns = [name for name in GDSC_IDS if name in frame]
-        return frame.iloc[rows][[*columns, measure]].rename(columns={measure: RESPONSE})
+        return frame[measure].iloc[rows].set_axis(line[rows])
 
-    for (drug, screen), rows in frame.groupby([frame["DRUG_NAME"], ids]).indices.items():
-        yield Screen(drug, screen, table.source, measure, partial(read, rows))
+    for (drug, screen), rows in screens.items():
+        yield Screen(drug, screen, lines, measure, partial(read, rows))
 
 
-def prism_screens(matrix: Table, compounds: Table, notes: Notes) -> Iterator[Screen]:
+def per_line(table: Table) -> pd.DataFrame:
+    """The table's columns, less those of a screen that describe a drug or a response."""
+    return table.frame.filter(_PER_LINE) if is_gdsc(table) else table.frame
+
+
+def prism_screens(matrix: Table, lists: Sequence[Table], notes: Notes) -> Iterator[Screen]:
     frame, transposed = matrix.frame, _has_labels(matrix, across="ACH", down="BRD")
     rows, columns = pd.Index(frame.iloc[:, 0]), frame.columns[1:]
     lines, treatments = (columns, rows) if transposed else (rows, columns)
@@ -95,16 +109,20 @@ def prism_screens(matrix: Table, compounds: Table, notes: Notes) -> Iterator[Scr
     notes.add("sample", lines[failed], "dropped", "failed PRISM's check of identity")
     places = {treatment: at for at, treatment in enumerate(treatments)}
 
-    def read(at: int) -> pd.DataFrame:
-        cells = frame.iloc[at, 1:] if transposed else frame.iloc[:, at + 1]
-        return pd.DataFrame({"DepMap_ID": lines, RESPONSE: cells.to_numpy()})[~failed]
+    table = Table(matrix.source, pd.DataFrame({"DepMap_ID": lines[~failed]}))
 
-    listed = compounds.frame.rename(columns={"IDs": "column_name", "DRUG_NAME": "name"})
-    listed = listed.drop_duplicates("column_name").reindex(columns=["column_name", "name", "Synonyms"])
-    for treatment, drug, synonyms in listed.astype("str").fillna("").itertuples(index=False):
-        if treatment in places:
-            reader = partial(read, places[treatment])
-            yield Screen(drug, treatment, matrix.source, "log fold change", reader, synonyms)
+    def read(at: int) -> pd.Series:
+        cells = frame.iloc[at, 1:] if transposed else frame.iloc[:, at + 1]
+        return cells[~failed].reset_index(drop=True)
+
+    for compounds in lists:
+        listed = compounds.frame.rename(columns={"IDs": "column_name", "DRUG_NAME": "name"})
+        listed = listed.drop_duplicates("column_name").reindex(columns=["column_name", "name", "Synonyms"])
+        for treatment, drug, synonyms in listed.astype("str").fillna("").itertuples(index=False):
+            if treatment in places:
+                yield Screen(
+                    drug, treatment, table, "log fold change", partial(read, places[treatment]), synonyms
+                )
 
 
 def _key(name: str) -> str:
@@ -131,7 +149,7 @@ def choose(name: str, screens: Sequence[Screen], settings: DrugSettings) -> Scre
         return None
     problem = f"{name!r} has {len(fitting)} screens" if fitting else f"{drug!r} has no screen {pick!r}"
     options = [
-        f"  {drug}@{screen.id}  ({screen.size():,} cell lines, in {short(screen.source)})"
+        f"  {drug}@{screen.id}  ({screen.size():,} cell lines, in {short(screen.lines.source)})"
         for screen in fitting or of_drug
     ]
     advice = "Write one of these in its place, or set `drugs: {several: largest}`:"
