@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from scipy import stats
 
 from varinet import NetworkProfiler
 from varinet.analysis.replication import comparable, replicate
@@ -81,3 +84,48 @@ def test_edges_that_the_cohort_cannot_test_are_said_to_be_untested(model):
     assert table(model, expression.assign(B=2 * expression.A - 8), m).loc["B", "edge"] == "not tested"
     few = table(model, *cohort(1, 12))
     assert (np.isfinite(few.loc["A", "p_change"]), few.loc["B", "edge"]) == (True, "not tested")
+
+
+def cells(seed, donors=12, flip=0.0, between=True):
+    """Each donor has its own slopes, which no modulator explains."""
+    random = np.random.default_rng(seed)
+    donor = np.repeat(np.arange(donors), random.integers(10, 40, donors))
+    index = [f"c{seed}-{i}" for i in range(len(donor))]
+    m = random.uniform(-1, 1, donors)[donor] if between else random.uniform(-1, 1, len(donor))
+    x = pd.DataFrame(random.normal(size=(len(donor), 4)) + random.normal(size=(donors, 4))[donor], index, X)
+    a, b, c = 0.4 * random.normal(size=(3, donors))[:, donor]
+    x["T"] = (a + (c + flip) * m) * x.A + b * x.B + 0.5 * random.normal(size=len(donor))
+    return x + 8, pd.Series(m, index, name="m"), pd.Series(donor, index, name="donor")
+
+
+@pytest.mark.parametrize("between", [True, False])
+def test_differences_between_donors_do_not_replicate_a_change(model, between):
+    found = {True: [], False: []}
+    for seed in range(1, 101):
+        expression, m, donor = cells(seed, between=between)
+        data = comparable(model, align(expression, m, units=donor), Notes())
+        for respected in found:
+            tests = replicate(model, data if respected else replace(data, units=None)).set_index("regulator")
+            found[respected].append((tests.p_change["A"], tests.p_edge["B"]))
+    assert (np.array(found[True]) < 0.05).mean(axis=0).max() <= 0.1
+    assert (np.array(found[False]) < 0.05).mean(axis=0).min() > 0.15
+
+
+def test_a_change_between_donors_replicates_with_the_donor_as_a_covariate_too(model):
+    expression, m, donor = cells(1, donors=30, flip=1.0)
+    data = comparable(model, align(expression, m, covariates=donor, units=donor), Notes())
+    assert replicate(model, data).set_index("regulator").loc["A", "change"] == "replicates"
+
+
+def test_the_error_with_units_is_that_of_leaving_each_unit_out():
+    pooled = NetworkProfiler(subsamples=0, validate_fit=False).fit(cohort(0)[0], None, X, Y)
+    expression, _, donor = cells(1)
+    found = replicate(pooled, comparable(pooled, align(expression, None, units=donor), Notes()))
+    z = (expression - expression.mean()) / expression.std()
+    design = sm.add_constant(z[found["regulator"]])
+    whole = sm.OLS(z["T"], design).fit().params
+    moves = [sm.OLS(z["T"][donor != k], design[donor != k]).fit().params - whole for k in range(12)]
+    t = (whole / np.sqrt(np.square(moves).sum(axis=0)))[found["regulator"]] * np.sign(
+        found["pooled"].to_numpy()
+    )
+    np.testing.assert_allclose(found["p_edge"], stats.t.sf(t, 10))

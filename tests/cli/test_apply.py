@@ -44,3 +44,23 @@ def test_the_fitted_samples_cannot_confirm_themselves(saved, tmp_path):
     assert (result.exit_code, "cannot confirm it" in result.output) == (1, True)
     assert not (tmp_path / "out").exists()
     assert apply(saved, tmp_path, *tables(150), "--ids-reused").exit_code == 0
+
+
+def test_the_advice_on_the_scale_can_be_followed(saved, tmp_path):
+    expression, samples = tables(120, seed=1)
+    counts = (2 ** (expression - expression.mean() + 8)).round()
+    refused = apply(saved, tmp_path, counts, samples)
+    assert (refused.exit_code, "transform" in refused.output) == (1, True)
+    (tmp_path / "second.yaml").write_text("cleaning: {transform: log2}\noutdir: elsewhere\n")
+    for at, extra in enumerate([["--transform", "log2"], ["--configfile", str(tmp_path / "second.yaml")]]):
+        (tmp_path / str(at)).mkdir()
+        assert "replicates" in apply(saved, tmp_path / str(at), counts, samples, *extra).output
+
+
+def test_the_fits_unit_is_used_and_its_donors_cannot_confirm_it(tmp_path):
+    (first, known), (second, new) = tables(150), tables(120, seed=1)
+    donors = known[DRUG].rank().floordiv(3).map("D{:.0f}".format).rename("donor")
+    NetworkProfiler(**MODEL).fit(first, known[DRUG], units=donors).save(tmp_path / "model")
+    new["donor"] = ["D1"] * 4 + [f"E{at // 4}" for at in range(116)]
+    result = apply(tmp_path / "model", tmp_path, second, new)
+    assert "116 samples, from 29 units (donor)" in result.output

@@ -5,7 +5,8 @@ one least-squares fit per target, so its p-values carry no selection bias:
 
     y = covariates + trend in the modulator + Σ_j b_j x_j + Σ_{j changing} g_j x_j shape_j(m)
 
-Tests are one-sided, in the direction first found, with a sandwich (HC3) variance.
+Tests are one-sided, in the direction first found, with a sandwich (HC3) variance. Where samples share
+units, whole units are left out in place of samples (CR3), and t has the units' degrees of freedom.
 """
 
 from dataclasses import replace
@@ -18,9 +19,18 @@ from scipy import linalg, spatial, stats
 from varinet.config.inputs import MIN_SAMPLES
 from varinet.config.model import CALLED
 from varinet.errors import InputError
+from varinet.inputs.columns import is_class
+from varinet.inputs.covariates import is_unit
 from varinet.inputs.dataset import Dataset
-from varinet.inputs.names import match
+from varinet.inputs.depth import within_fitted_depth
+from varinet.inputs.names import find_named, match
 from varinet.inputs.notes import Notes, examples
+from varinet.inputs.official.genes import match_genes
+from varinet.model.centring import Centring
+from varinet.model.problem import Trend
+from varinet.model.space import Space
+from varinet.model.trend import trend_design
+from varinet.networks.encoding import covariate_rows, problem_of, space_of
 
 if TYPE_CHECKING:
     from varinet.profiler import NetworkProfiler
@@ -34,33 +44,50 @@ Values = TypeVar("Values", np.ndarray, pd.DataFrame)
 def comparable(model: "NetworkProfiler", cohort: Dataset, notes: Notes, ids_reused: bool = False) -> Dataset:
     """The cohort with the model's names for genes and classes, and without samples that cannot test it."""
     fitted = model.data_
-    names = match(fitted.expression.columns, cohort.expression.columns)
+    names = _same_genes(fitted, cohort)
     notes.add("gene", fitted.expression.columns.difference(list(names)), "absent", "not measured here")
     expression = cohort.expression[list(names.values())].set_axis(list(names), axis=1).sort_index(axis=1)
 
     values = cohort.modulator.values.set_axis(fitted.modulator.values.columns, axis=1)
     for name, column in fitted.modulator.values.items():
-        if (column.dtype == "category") != (values[name].dtype == "category"):
+        if is_class(column) != is_class(values[name]):
             raise InputError(f"The modulator {name!r} holds classes in one cohort and numbers in the other.")
-        if column.dtype == "category":
+        if is_class(column):
             labels = match(values[name].cat.categories, column.cat.categories)
             values[name] = values[name].astype(object).map(labels).astype(column.dtype)
     unknown = cohort.samples[values.isna().any(axis=1)]
     notes.add("sample", unknown, "dropped", "its class is not in the fit")
-    seen = [] if ids_reused else list(match(cohort.samples, fitted.samples))
-    notes.add("sample", seen, "dropped", "in the fit, so it cannot confirm it")
+    seen = [] if ids_reused else _seen(fitted, cohort)
+    notes.add("sample", seen, "dropped", "it or its unit is in the fit, so it cannot confirm it")
     kept = cohort.samples.difference([*unknown, *seen])
     if len(kept) < MIN_SAMPLES:
         cause = (
-            f"{examples(seen)} were in the fit and cannot confirm it. If those IDs stand for other samples "
-            "here, pass --ids-reused."
+            f"{examples(seen)}, or their units, were in the fit and cannot confirm it. If the same IDs stand "
+            "for others here, pass --ids-reused."
             if len(seen) >= len(unknown)
             else f"{examples(unknown)} are in classes that the fit never saw."
         )
         raise InputError(f"The second cohort has only {len(kept)} usable samples: {cause}")
     sources = cohort.modulator.sources.set_axis(fitted.modulator.sources.columns, axis=1)
     modulator = replace(cohort.modulator, values=values, sources=sources)
-    return replace(cohort, expression=expression, modulator=modulator).subset(kept)
+    genes = expression.columns
+    cohort = replace(cohort, expression=expression, modulator=modulator, regulators=genes, targets=genes)
+    return cohort.subset(kept)
+
+
+def _same_genes(fitted: Dataset, cohort: Dataset) -> dict[str, str]:
+    """The cohort's gene for each fitted one that it has."""
+    genes = cohort.expression.columns
+    found = find_named(fitted.expression.columns, genes, cohort.gene_labels)
+    rest = fitted.expression.columns.difference(list(found))
+    return found | match_genes(rest, genes.difference(list(found.values())))
+
+
+def _seen(fitted: Dataset, cohort: Dataset) -> list[str]:
+    seen = cohort.samples.isin(match(cohort.samples, fitted.samples))
+    if fitted.units is not None and cohort.units is not None and fitted.units.name == cohort.units.name:
+        seen |= cohort.units.isin(match(cohort.units.cat.categories, fitted.units.cat.categories)).to_numpy()
+    return list(cohort.samples[seen])
 
 
 def predict(model: "NetworkProfiler", cohort: Dataset, notes: Notes) -> pd.DataFrame:
@@ -72,6 +99,7 @@ def predict(model: "NetworkProfiler", cohort: Dataset, notes: Notes) -> pd.DataF
     fillers = pd.DataFrame(model.data_.expression[absent].mean().to_dict(), index=cohort.samples)
     # A covariate that the cohort lacks is missing, and the model then averages over it.
     covariates = cohort.covariates.reindex(columns=model.data_.covariates.columns)
+    covariates = within_fitted_depth(covariates, model.data_.covariates)
     predicted = model.predict(
         cohort.expression.join(fillers),
         cohort.modulator if cohort.modulator.kind != "none" else None,
@@ -92,9 +120,14 @@ def replicate(model: "NetworkProfiler", cohort: Dataset) -> pd.DataFrame:
     if len(edges) and not is_measured.any():
         raise InputError("No edge of the model has both of its genes in the second cohort.")
 
-    twins = _twins(model.data_.modulator.values, cohort.modulator.values)
-    covariates = linalg.orth(_columns(cohort.covariates))
-    nuisance = linalg.orth(np.hstack([covariates, _columns(cohort.modulator.values, degree=3)]))
+    problem = problem_of(replace(cohort, regulators=names[:1], targets=names[:1]), model.settings)
+    twins = _twins(space_of(model.data_, model.settings), problem.space)
+    nuisance = _basis(trend_design(problem, Trend(3)))
+    # A unit that is a covariate too would take away every change between units.
+    others = cohort.covariates.loc[
+        :, [not is_unit(own, cohort.units) for _, own in cohort.covariates.items()]
+    ]
+    covariates = _basis(covariate_rows(others, others))
     genes = cohort.expression - cohort.expression.mean()
     genes = _without(nuisance, genes / genes.std().replace(0, 1))
 
@@ -105,7 +138,7 @@ def replicate(model: "NetworkProfiler", cohort: Dataset) -> pd.DataFrame:
         if is_changing.any():
             shapes[:, is_changing] = _without(covariates, _shapes(model, own[is_changing])[twins])
         x, y = genes[own["regulator"]].to_numpy(), genes[target].to_numpy()
-        tests[own.index] = _test_target(x, y, own["pooled"].to_numpy(), shapes, nuisance)
+        tests[own.index] = _test_target(x, y, own["pooled"].to_numpy(), shapes, nuisance, problem.units)
     edges[TESTS] = tests
     edges["missing_regulators"] = (~edges["regulator"].isin(names)).groupby(edges["target"]).transform("sum")
     for kind in ("edge", "change"):
@@ -117,7 +150,12 @@ def replicate(model: "NetworkProfiler", cohort: Dataset) -> pd.DataFrame:
 
 
 def _test_target(
-    x: np.ndarray, y: np.ndarray, pooled: np.ndarray, shapes: np.ndarray, nuisance: np.ndarray
+    x: np.ndarray,
+    y: np.ndarray,
+    pooled: np.ndarray,
+    shapes: np.ndarray,
+    nuisance: np.ndarray,
+    units: np.ndarray | None,
 ) -> np.ndarray:
     """Edges x TESTS. NaN where the cohort is too small for an edge, or cannot tell it from another."""
     spread = shapes.var(axis=0)
@@ -135,15 +173,20 @@ def _test_target(
 
     solver = np.linalg.pinv(design, rcond=TINY)
     is_identified = np.abs(np.einsum("kn,nk->k", solver, design) - 1) < 1e-6
-    leverage = (fixed**2).sum(axis=1) + np.einsum("nk,kn->n", design, solver)
     estimates = solver @ y
-    influence = solver * (y - design @ estimates) / np.maximum(1 - leverage, TINY)
+    influence = solver * _left_out(
+        y - design @ estimates, np.hstack([fixed, linalg.orth(design, TINY)]), units
+    )
+    freedom = len(y) - fixed.shape[1] - len(estimates)
+    if units is not None:
+        influence = np.array([np.bincount(units, row) for row in influence])
+        freedom = min(freedom, units.max() - 1)  # the units, less one for the edge and one for its change
 
     def p_value(terms: list[int], weights: list[float]) -> float:
         error = np.linalg.norm(weights @ influence[terms])
-        if not is_identified[terms].all() or error == 0:
+        if not is_identified[terms].all() or error == 0 or freedom < 1:
             return np.nan
-        return float(stats.t.sf(weights @ estimates[terms] / error, len(y) - fixed.shape[1] - len(estimates)))
+        return float(stats.t.sf(weights @ estimates[terms] / error, freedom))
 
     result = np.full((len(pooled), len(TESTS)), np.nan)
     for term, edge in enumerate(free):  # the changing edges come first, as in `moving`
@@ -158,6 +201,22 @@ def _test_target(
     return result
 
 
+def _left_out(residuals: np.ndarray, basis: np.ndarray, units: np.ndarray | None) -> np.ndarray:
+    """The residuals of a fit on the orthonormal `basis`, had each sample's unit been left out of it."""
+    if units is None:
+        return residuals / np.maximum(1 - (basis**2).sum(axis=1), TINY)
+    result, sizes = residuals.copy(), np.bincount(units)[units]
+    order = np.argsort(units, kind="stable")
+    for size in np.unique(sizes):
+        rows = order[sizes[order] == size].reshape(-1, size)
+        directions, root, _ = np.linalg.svd(basis[rows], full_matrices=False)
+        # A leverage of 1 is the unit's own intercept, along which nothing is left.
+        gain = np.where(root**2 < 1 - TINY, root**2 / np.maximum(1 - root**2, TINY), 0)
+        along = np.einsum("gnk,gn->gk", directions, residuals[rows])
+        result[rows] += np.einsum("gnk,gk->gn", directions, gain * along)
+    return result
+
+
 def _shapes(model: "NetworkProfiler", edges: pd.DataFrame) -> np.ndarray:
     """Fitted samples x edges: each curve, or the line from `low` to `high` where the fit kept it constant."""
     curves = np.asarray(model.curves(edges), dtype=float).T
@@ -165,33 +224,16 @@ def _shapes(model: "NetworkProfiler", edges: pd.DataFrame) -> np.ndarray:
     return np.where(np.ptp(curves, axis=0) > TINY, curves, lines)
 
 
-def _twins(first: pd.DataFrame, second: pd.DataFrame) -> np.ndarray:
+def _twins(first: Space, second: Space) -> np.ndarray:
     """For each new sample, the fitted one nearest in class and in rank, since assays differ in units."""
-    if not first.shape[1]:
-        return np.zeros(len(second), dtype=int)
-    places = []
-    for frame in (first, second):
-        columns = []
-        for _, column in frame.items():
-            if column.dtype == "category":  # a step that no difference in ranks can outweigh
-                columns.append(10.0 * column.cat.codes)
-            else:
-                columns.append((column.rank() - 0.5) / len(column))
-        places.append(np.column_stack(columns))
-    return spatial.KDTree(places[0]).query(places[1])[1]
+    step = 20.0  # between classes, which no difference in ranks can outweigh
+    fitted, new = (np.column_stack([own.ranks(own.positions), step * own.classes]) for own in (first, second))
+    return spatial.KDTree(fitted).query(new)[1]
 
 
-def _columns(frame: pd.DataFrame, degree: int | None = None) -> np.ndarray:
-    """An intercept, an indicator for each class, and each number, or a polynomial in its rank."""
-    columns = [np.ones((len(frame), 1))]
-    for _, column in frame.items():
-        if column.dtype == "category":
-            columns.append(pd.get_dummies(column).to_numpy(float))
-        elif degree:
-            columns.append(np.vander(2 * column.rank(pct=True) - 1, degree + 1))
-        else:
-            columns.append(((column - column.mean()) / (column.std() or 1)).to_numpy()[:, None])
-    return np.hstack(columns)
+def _basis(terms: np.ndarray) -> np.ndarray:
+    """Orthonormal columns that span an intercept and `terms`, which are terms x samples."""
+    return Centring(np.ones(terms.shape[1]), terms).basis.T
 
 
 def _without(basis: np.ndarray, values: Values) -> Values:

@@ -82,6 +82,13 @@ def _run_or_check(
     samples: opt.Samples = None,
     modulators: opt.Modulators = None,
     covariates: opt.Covariates = None,
+    unit: opt.Unit = None,
+    no_lineage: opt.NoLineage = False,
+    as_classes: opt.AsClasses = None,
+    as_numbers: opt.AsNumbers = None,
+    transform: opt.Transform = None,
+    floor: opt.Floor = None,
+    layer: opt.Layer = None,
     regulators: opt.Regulators = None,
     targets: opt.Targets = None,
     outdir: opt.Outdir = None,
@@ -90,15 +97,8 @@ def _run_or_check(
 ) -> None:
     from varinet.cli.launch import launch, read_settings
 
-    options = opt.as_config(
-        expression=expression,
-        samples=samples,
-        modulators=modulators,
-        covariates=covariates,
-        regulators=regulators,
-        targets=targets,
-        outdir=outdir,
-    )
+    options = opt.reading_config(locals())
+    options |= opt.as_config(modulators=modulators, regulators=regulators, targets=targets, outdir=outdir)
     if context.info_name == "run":
         launch(configfile or [], options, cores, verbose, context.args)
     else:
@@ -126,8 +126,9 @@ for _name, _help in {
 @app.command(cls=Command, short_help="Test which edges replicate in a second cohort.")
 def apply(
     model: Annotated[Path, typer.Argument(metavar="RUN", help="A finished run's folder, or a saved model.")],
-    expression: Annotated[Path, typer.Option(metavar="FILE", help="The second cohort's expression table.")],
     outdir: Annotated[Path, typer.Option(metavar="DIR", help="A folder for the results.")],
+    configfile: opt.ConfigFiles = None,
+    expression: opt.Expression = None,
     samples: opt.Samples = None,
     modulator: Annotated[
         str | None, typer.Option(metavar="NAME", help="Which of the run's modulators, if it has several.")
@@ -137,6 +138,13 @@ def apply(
         typer.Option("--column", metavar="COLUMN", help="The modulator's column here, if named otherwise."),
     ] = None,
     covariates: opt.Covariates = None,
+    unit: opt.Unit = None,
+    no_lineage: opt.NoLineage = False,
+    as_classes: opt.AsClasses = None,
+    as_numbers: opt.AsNumbers = None,
+    transform: opt.Transform = None,
+    floor: opt.Floor = None,
+    layer: opt.Layer = None,
     no_covariates: Annotated[
         bool,
         typer.Option("--no-covariates", help="Adjust for nothing; by default, for the fit's covariates."),
@@ -148,5 +156,5 @@ def apply(
     """Apply a fitted model to a second cohort, and test which edges replicate."""
     from varinet.cli.apply import apply_model
 
-    covariates = [] if no_covariates else covariates or None
-    apply_model(model, expression, samples or [], outdir, modulator, columns, covariates, ids_reused)
+    options = opt.reading_config(locals())
+    apply_model(model, outdir, modulator, configfile or [], options, columns, not no_covariates, ids_reused)

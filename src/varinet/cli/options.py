@@ -21,6 +21,21 @@ Modulators = Annotated[
 Covariates = Annotated[
     list[str] | None, Option("--covariate", metavar="COLUMN", help="A column to adjust for. Repeatable.")
 ]
+NoLineage = Annotated[
+    bool, Option("--no-lineage", help="Do not adjust for the lineage that GDSC's or DepMap's tables give.")
+]
+Unit = Annotated[str | None, Option(metavar="COLUMN", help="The donor, patient or line that samples share.")]
+AsClasses = Annotated[
+    list[str] | None, Option(metavar="COLUMN", help="A column whose numbers are codes. Repeatable.")
+]
+AsNumbers = Annotated[
+    list[str] | None, Option(metavar="COLUMN", help="A column whose numbers are quantities. Repeatable.")
+]
+Transform = Annotated[
+    str | None, Option(metavar="none|log2|cpm", help="How to log the expression; by default as it looks.")
+]
+Floor = Annotated[float | None, Option(metavar="X", help="Raise lower expression values to this first.")]
+Layer = Annotated[str | None, Option(metavar="NAME", help="The layer of an h5ad file, or raw.")]
 Regulators = Annotated[
     Path | None, Option(metavar="FILE", help="A list of regulators; by default every gene.")
 ]
@@ -31,12 +46,26 @@ Verbose = Annotated[bool, Option("--verbose", help="Show Snakemake's own output.
 
 
 def as_config(**options: Any) -> dict[str, Any]:
-    """The options that were given, as config keys."""
-    return {
-        key: [str(item) for item in value] if isinstance(value, list) else str(value)
-        for key, value in options.items()
-        if value
-    }
+    """The options that were given, as config keys. A mapping is a section."""
+    config = {}
+    for key, value in options.items():
+        if isinstance(value, dict):
+            value = as_config(**value)
+        elif isinstance(value, list):
+            value = [str(item) for item in value]
+        if value not in (None, "", [], {}):
+            config[key] = str(value) if isinstance(value, Path) else value
+    return config
+
+
+def reading_config(given: dict[str, Any]) -> dict[str, Any]:
+    """The options on how a cohort is read, from a command's arguments by name."""
+    keys = ("expression", "samples", "covariates", "unit", "as_classes", "as_numbers")
+    return as_config(
+        **{key: given[key] for key in keys},
+        lineage=False if given["no_lineage"] else None,
+        cleaning={key: given[key] for key in ("transform", "floor", "layer")},
+    )
 
 
 def spread(arguments: list[str]) -> list[str]:

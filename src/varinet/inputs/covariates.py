@@ -7,11 +7,12 @@ import pandas as pd
 from varinet.config.inputs import MIN_CLASS_SIZE
 from varinet.errors import InputError
 from varinet.inputs.columns import as_classes, is_class, used_classes
-from varinet.inputs.dataset import Modulator
+from varinet.inputs.dataset import Dataset, Modulator
 from varinet.inputs.notes import Notes, examples
 
 OTHER = "other"
 """The lineage of lines that have none, or a rare one."""
+_UNASKED = "adjusted for"
 
 
 def build_covariates(
@@ -29,7 +30,7 @@ def build_covariates(
             if why := _needless(column, modulator, kept):
                 notes.add("column", name, "not adjusted for", why)
             elif (column := _without_rare_classes(column)).nunique() > 1:
-                notes.add("column", name, "adjusted for", "a covariate by default")
+                notes.add("column", name, _UNASKED, "a covariate by default")
                 kept[name] = column
         elif column.nunique() < 2:
             notes.add("column", name, "ignored", "a covariate that is the same in every sample")
@@ -39,6 +40,15 @@ def build_covariates(
     return pd.DataFrame(kept, index=columns.index)
 
 
+def automatic_covariates(data: Dataset) -> list[str]:
+    """Those of a data set's covariates that nobody asked for."""
+    return list(data.covariates.columns.intersection(data.notes["name"][data.notes["action"] == _UNASKED]))
+
+
+def is_unit(covariate: pd.Series, units: pd.Series | None) -> bool:
+    return units is not None and is_class(covariate) and _same(covariate, units)
+
+
 def _check(covariate: pd.Series, modulator: Modulator, units: pd.Series | None) -> None:
     name, levels = covariate.name, covariate.nunique()
     if is_class(covariate) and 4 * levels > 3 * len(covariate):
@@ -46,7 +56,7 @@ def _check(covariate: pd.Series, modulator: Modulator, units: pd.Series | None) 
             f"The covariate {name!r} has {levels:,} different values in {len(covariate):,} samples, such as "
             f"{examples(covariate)}. As classes they leave nothing to fit: merge them, or leave it out."
         )
-    if units is not None and determines(covariate, units) and determines(units, covariate):
+    if is_unit(covariate, units):
         return
     for other, values in modulator.values.items():
         if _same(covariate, values) and (is_class(values) or not is_class(covariate)):

@@ -69,9 +69,12 @@ class SampleTables:
                 link.note_spellings(notes)
         return replace(self, links=links)
 
+    def has(self, name: str) -> bool:
+        return any(find(name, table.frame.columns) for table in self.tables)
+
     def locate(self, name: str, notes: Notes) -> tuple[Table, pd.Series]:
         """The first table's column of that name; failing that, the lineage or a drug's response."""
-        if not any(find(name, table.frame.columns) for table in self.tables):
+        if not self.has(name):
             if name.casefold() == LINEAGE and (found := self._lineage(notes)):
                 return found[0], found[1].rename(name)
             if screen := find_screen(name, self.offered, self.tables, self.settings.drugs):
