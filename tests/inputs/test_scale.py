@@ -59,7 +59,7 @@ def with_cell(frame, value):
         (COUNTS.iloc[:, :50], "raw counts, and 50 genes are too few"),
         (with_cell(LOGGED, 9999), "'G0004' in sample 'S03' is 9999"),
         (with_cell(LOGGED - 5, -999), "'G0004' in sample 'S03' is -999"),
-        (TPM - 5, "too far out for a log value"),
+        (TPM - 5, "unlogged intensities, but some are negative"),
         (TPM / 100, "too far out for a log value"),
     ],
 )

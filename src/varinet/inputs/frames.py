@@ -7,20 +7,40 @@ import numpy as np
 import pandas as pd
 
 from varinet.errors import InputError
-from varinet.inputs.binary import index_as_column
+from varinet.inputs.binary import from_anndata, index_as_column, refuse_layer
 from varinet.inputs.limits import check_matrix
 from varinet.inputs.names import as_name, as_names
 from varinet.inputs.notes import examples
 from varinet.inputs.samples import Column
-from varinet.inputs.tables import Table
+from varinet.inputs.tables import Table, get_column
 
 
-def as_table(expression: Any) -> Table:
+def is_anndata(expression: Any) -> bool:
+    return type(expression).__module__.startswith("anndata") and hasattr(expression, "obs")
+
+
+def from_obs(expression: Any, given: Any) -> Any:
+    """Beside an AnnData, a name or a few names stand for those columns of its `obs`."""
+    names = [given] if isinstance(given, str) else given
+    if not is_anndata(expression) or not isinstance(names, list | tuple) or len(names) == expression.n_obs:
+        return given
+    if not names or not all(isinstance(name, str) for name in names):
+        return given
+    obs = Table("obs", expression.obs.set_axis(as_names(expression.obs.columns), axis=1))
+    columns = [get_column([obs], name)[1] for name in names]
+    return columns[0] if isinstance(given, str) else pd.concat(columns, axis=1)
+
+
+def as_table(expression: Any, layer: str | None = None) -> Table:
     """The expression with its index as the first column. An array's rows and columns are numbered."""
+    if is_anndata(expression):
+        return from_anndata(expression, layer)
+    refuse_layer("expression", layer)
     if isinstance(expression, np.ndarray) and expression.ndim == 2:
         expression = pd.DataFrame(expression)
     if not isinstance(expression, pd.DataFrame):
-        raise InputError(f"expression: give a DataFrame of samples x genes, not {type(expression).__name__}.")
+        given = type(expression).__name__
+        raise InputError(f"expression: give a DataFrame of samples x genes or an AnnData, not {given}.")
     if expression.empty:
         raise InputError("expression: the table is empty.")
     check_matrix("expression", *expression.shape)

@@ -1,6 +1,7 @@
 """Reading `regulators` and `targets`: a plain list, a table's column, or names given directly."""
 
 import re
+from difflib import get_close_matches
 from itertools import chain, zip_longest
 from pathlib import Path
 
@@ -8,9 +9,10 @@ from varinet.config.genes import GeneSettings
 from varinet.errors import InputError
 from varinet.inputs import binary
 from varinet.inputs.files import reading
+from varinet.inputs.gene_sets import read_gmt
 from varinet.inputs.genes import GeneChoice
 from varinet.inputs.limits import check_cells
-from varinet.inputs.names import as_names, loose_keys
+from varinet.inputs.names import as_names, find, loose_keys
 from varinet.inputs.notes import Notes, examples
 from varinet.inputs.official.genes import kegg_members
 from varinet.inputs.symbols import undo_dates
@@ -27,6 +29,8 @@ def gene_choice(settings: GeneSettings | None, role: str, table: Table, notes: N
     if settings.file and settings.column:
         listed = read_table(settings.file, [settings.column], notes)
         names = as_names(get_column([listed], settings.column)[1])
+    elif settings.file and (settings.set or ".gmt" in map(str.lower, settings.file.suffixes)):
+        names = _one_set(settings.file, settings.set)
     elif settings.file:
         names = _read_list(settings.file, _names_in(table), notes)
     elif settings.genes is not None:
@@ -38,28 +42,37 @@ def gene_choice(settings: GeneSettings | None, role: str, table: Table, notes: N
 
 def _names_in(table: Table) -> set[str]:
     """Every name that could be a gene of the expression table, whichever way it lies."""
-    leading = (as_names(cells) for _, cells in table.frame.iloc[:, :6].items() if cells.dtype.kind != "f")
-    return loose_keys(chain(table.frame.columns[1:], *leading))
+    frame = table.grid.genes if table.grid else table.frame
+    leading = (as_names(cells) for _, cells in frame.iloc[:, :6].items() if cells.dtype.kind != "f")
+    return loose_keys(chain(frame.columns[1:], *leading))
+
+
+def _one_set(path: Path, name: str | None) -> list[str]:
+    sets = read_gmt(path).set_index("term")["genes"]
+    if not name and len(sets) > 1:
+        raise InputError(
+            f"{path}: this holds {len(sets):,} gene sets. Name one after the file: {path}:{sets.index[0]}"
+        )
+    if found := find(name or sets.index[0], sets.index):
+        return sets[found]
+    close = [term for term in sets.index if str(name).casefold() in term.casefold()]
+    close = close or get_close_matches(str(name).upper(), sets.index.tolist())
+    hint = f"Did you mean {examples(close)}?" if close else f"The sets are {examples(sets.index)}."
+    raise InputError(f"{path}: no set {name!r}. {hint}")
 
 
 def _read_list(path: Path, known: set[str], notes: Notes) -> list[str]:
     with reading(path):
         if path.suffix.lower() in binary.SUFFIXES:
-            frame = binary.read(path, matrix=False)
+            frame = binary.read_table(path)
             rows = [list(frame.columns), *map(as_names, frame.itertuples(index=False))]
         else:
             sheet, head = choose_sheet(path, (), notes)
             check_cells(str(path), sheet.lines, len(head[-1][1]))
-            rows = [as_names(cells) for _, cells in chain(head, sheet.rows)]
+            rows = [as_names(cells) for _, cells in sheet.rows()]
     rows = [cells for cells in rows if not cells[0].startswith("#")]
     if members := kegg_members(rows, str(path)):
         return members
-    if ".gmt" in path.suffixes:
-        if len(rows) > 1:
-            raise InputError(
-                f"{path}: this holds {len(rows):,} gene sets. Keep the line of the one you mean."
-            )
-        return [name for cells in rows for name in cells[2:]]
 
     names = _gene_column(rows, known, path)
     names = [word for name in names for word in _words(name, known)]

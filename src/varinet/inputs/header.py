@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Collection
 
 from varinet.errors import InputError
-from varinet.inputs.files import Row
 from varinet.inputs.names import GENE_HEADER, ID_HEADER, SAMPLE_HEADER, as_names, loose_keys
+from varinet.inputs.sheets import Row
 
 _NUMBER = re.compile(r"\s*[+-]?[\d.,]*\d([eE][+-]?\d+)?\s*")
 
@@ -71,3 +71,24 @@ def find_header(source: str, head: list[Row], expected: Collection[str] = ()) ->
             f"{header[0]!r} could head the first column or the second. Give every column a heading."
         )
     return position, as_names(header)
+
+
+def stacked_header(head: list[Row]) -> tuple[int, list[str], dict[str, list[str]]] | None:
+    """As `find_header`, with each heading row by its name, where several rows describe the samples.
+
+    Sanger and pandas write these, and end them with a row that heads only the columns of gene names.
+    """
+    rows = [cells for _, cells in head[:10]]
+    for at, cells in enumerate(rows[2:], 2):
+        labels = extent(cells)
+        above = [row[labels:] for row in rows[:at]]
+        if (
+            GENE_HEADER.search(cells[0])
+            and 2 * labels < len(cells)
+            and all(len(row) == len(cells) and extent(row[:labels]) == 1 for row in rows[:at])
+            and all(2 * _numbers(row) < _filled(row[:200]) for row in above)
+        ):
+            described = {row[0].strip(): as_names(row[labels:]) for row in rows[:at]}
+            samples = max(described.values(), key=lambda row: len(set(row)))
+            return at, [*as_names(cells[:labels]), *samples], described
+    return None

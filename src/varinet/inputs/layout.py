@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from varinet.errors import InputError
+from varinet.inputs.gene_names import gene_share
 from varinet.inputs.names import GENE_HEADER, ID_HEADER, SAMPLE_HEADER, as_names, loose_keys
 from varinet.inputs.notes import examples
 from varinet.inputs.numbers import MISSING
@@ -12,6 +13,7 @@ from varinet.inputs.tables import Table
 
 _UNNAMED = re.compile(r"|Unnamed: 0|\.\.\.1|X|V1|index|#|(?i:no\.?|row)")
 _NUMBER = re.compile(r"[-+]?[.,]?\d[\d., ]*([eE][-+]?\d+)?")
+_ACCESSION = re.compile(r"(TCGA|TARGET|GTEX|ACH)[-.]|(GSM|SIDM|[SED]RR)\d")
 _WHOLE = re.compile(r"\d+([.,]0)?")
 
 
@@ -88,6 +90,8 @@ def find_layout(
     layouts = {"rows": Layout(None, in_header), "columns": Layout(at, candidates[at])}
     if genes_in == "auto":
         genes_in = table.frame.attrs.get("genes_in", "auto")
+    if table.grid and genes_in == "rows":
+        raise InputError(f"{table.source}: an AnnData has its genes in columns. Leave `genes_in` out.")
     if genes_in != "auto":
         return layouts[genes_in]
 
@@ -108,6 +112,13 @@ def find_layout(
     says_genes, says_samples = (bool(word.search(header[at])) for word in (GENE_HEADER, SAMPLE_HEADER))
     if min(down, across) == 0 < max(down, across):
         return layouts["rows" if down else "columns"]
+    # The names outrank the heading: Xena writes `sample` above its genes.
+    known_down, known_across = max(map(gene_share, labels.values())), gene_share(header[1:])
+    if abs(known_down - known_across) > 0.3:
+        return layouts["rows" if known_down > known_across else "columns"]
+    accessions = {way: sum(bool(_ACCESSION.match(name)) for name in layouts[way].samples) for way in layouts}
+    if min(accessions.values()) == 0 < max(accessions.values()):
+        return layouts[max(accessions, key=accessions.__getitem__)]
     if says_genes != says_samples:
         return layouts["rows" if says_genes else "columns"]
     raise InputError(

@@ -2,20 +2,17 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from varinet.errors import InputError
 from varinet.inputs.columns import as_classes, as_events, as_numbers, is_class
 from varinet.inputs.dataset import Dataset, Modulator
-from varinet.inputs.expression import choose_among_repeated_genes, to_matrix
-from varinet.inputs.frames import as_columns, as_table
-from varinet.inputs.layout import Layout
+from varinet.inputs.frames import as_columns, from_obs, is_anndata
+from varinet.inputs.matrix import new_matrix
 from varinet.inputs.modulators import score_new
-from varinet.inputs.names import as_names, find, match
-from varinet.inputs.notes import Notes, examples
+from varinet.inputs.names import find, match
+from varinet.inputs.notes import examples
 from varinet.inputs.samples import Column
-from varinet.inputs.scale import applied_transform, apply_transform, check_depth, recognise
 
 
 def align_new(
@@ -30,48 +27,15 @@ def align_new(
     A module or survival score may be given as itself or as its source columns. A covariate that is
     missing, or has a level that the fit never saw, is NaN.
     """
-    table = as_table(expression)
-    samples = as_names(table.frame.iloc[:, 0])
-    matrix = to_matrix(table, Layout(0, samples), samples, (), Notes())
-    unsort = np.argsort(np.argsort(np.array(samples, dtype=object), kind="stable"))
-    matrix = _fitted_genes(data, _on_fitted_scale(data, matrix)).iloc[unsort]
+    matrix = new_matrix(data, expression).values
+    samples = list(matrix.index)
+    modulator, covariates = from_obs(expression, modulator), from_obs(expression, covariates)
     values = _modulator_values(data.modulator, modulator, samples)
     given = as_columns(covariates, "covariates", samples)
     adjusted = _like(data.covariates, given, samples) if given else data.covariates.iloc[:0].reindex(samples)
-    index = expression.index if isinstance(expression, pd.DataFrame) else pd.RangeIndex(len(samples))
+    rows = expression.obs if is_anndata(expression) else expression
+    index = rows.index if isinstance(rows, pd.DataFrame) else pd.RangeIndex(len(samples))
     return matrix.set_axis(index), values.set_axis(index), adjusted.set_axis(index)
-
-
-def _on_fitted_scale(data: Dataset, matrix: pd.DataFrame) -> pd.DataFrame:
-    transform = applied_transform(data.notes)
-    values = matrix.to_numpy()
-    raw = recognise(values) in ("counts", "unlogged")
-    if transform is None:
-        if raw and np.nanmax(values) > 2 * data.expression.to_numpy().max():
-            raise InputError(
-                "expression: these values look like counts or TPM, but the model was fitted on log values. "
-                "Transform them in the same way."
-            )
-        return matrix
-    # Values that are no larger than the fitted ones have been transformed already.
-    if raw or np.nanmax(values) > 2 * data.expression.to_numpy().max():
-        check_depth(data.notes, matrix)
-        return apply_transform(matrix, transform, "expression")
-    return matrix
-
-
-def _fitted_genes(data: Dataset, matrix: pd.DataFrame) -> pd.DataFrame:
-    matrix = choose_among_repeated_genes(matrix, Notes())
-    pairs = match(data.expression.columns, matrix.columns)
-    if absent := [gene for gene in data.regulators if gene not in pairs]:
-        raise InputError(
-            f"expression: the fitted regulators {examples(absent)} are not among its columns, "
-            f"{examples(matrix.columns)}. Give samples in rows and genes in columns."
-        )
-    genes = data.expression.columns[data.expression.columns.isin(pairs)]
-    matrix = matrix[[pairs[gene] for gene in genes]].set_axis(genes, axis=1)
-    gappy = data.regulators.intersection(genes[matrix.isna().any()])
-    return matrix.fillna(data.expression[gappy].mean()) if len(gappy) else matrix
 
 
 def _modulator_values(fitted: Modulator, given: Any, samples: list[str]) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Text to numbers: missing values, decimal commas and thousands separators."""
 
+from contextlib import suppress
 from typing import Literal
 
 import numpy as np
@@ -12,11 +13,17 @@ from varinet.errors import InputError
 Mark = Literal[".", ","]
 
 # Missing in any column. The second set is missing only among numbers: "None" and "-" can be classes.
+_NOT_KNOWN = ["not available", "not applicable", "not reported", "not evaluated", "not allowed to collect"]
+_NOT_KNOWN += ["not collected", "not provided", "not recorded", "not assessed", "no data", "missing"]
 MISSING = frozenset(
-    {"", ".", "?", "--", "na", "n/a", "n.a.", "nan", "null", "<na>", "#n/a", "#na", "missing"}
-    | {"not available", "[not available]", "[not applicable]", "[unknown]", "#div/0!", "#value!", "#num!"}
+    {"", ".", "?", "--", "---", "'--", "na", "n/a", "n.a.", "nan", "null", "<na>", "[na]"}
+    | {"#n/a", "#na", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}
+    | {form for words in _NOT_KNOWN for form in (words, f"[{words}]", words.replace(" ", "_"))}
+    | {"[unknown]", "[discrepancy]", "[pending]", "[completed]", "[redacted]", "_missing"}
+    | {"restricted access", "data not available"}
 )
 _MISSING_NUMBERS = pa.array(sorted(MISSING | {"-", "–", "—", "none", "nd", "n.d.", "-nan", "unknown"}))
+_USUAL_GAPS = pa.array(["", "NA", "null"])
 _SPACES = " \u00a0\u202f"
 
 
@@ -37,7 +44,13 @@ def _fits(cells: pa.Array, pattern: str) -> np.ndarray:
 
 
 def plain_numbers(cells: pa.Array, mark: Mark) -> tuple[np.ndarray, np.ndarray]:
-    """The values of trimmed cells that are plain numbers, else NaN, and which of the rest are not missing."""
+    """The values of cells that are plain numbers, else NaN, and which of the rest are not missing."""
+    if mark == ".":
+        with suppress(pa.ArrowInvalid):  # most tables hold nothing else, and need no patterns
+            gaps = pc.is_in(cells, _USUAL_GAPS)
+            numbers = (pc.if_else(gaps, None, cells) if gaps.true_count else cells).cast("float64")
+            return numbers.to_numpy(zero_copy_only=False, writable=True), np.zeros(len(cells), dtype=bool)
+    cells = pc.utf8_trim_whitespace(cells)
     is_number = _fits(cells, _pattern(mark))
     numbers = cells.filter(is_number)
     values = np.full(len(cells), np.nan)

@@ -1,105 +1,208 @@
-"""Recognising raw counts and unlogged values, and putting them on a log scale."""
+"""Recognising counts and unlogged values, and putting them on a log scale."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from varinet.config.genes import Transform
+from varinet.config.genes import CleaningSettings
 from varinet.errors import InputError
 from varinet.inputs.notes import Notes
+from varinet.inputs.values import Values
 
-Scale = Literal["log", "counts", "unlogged", "large", "unclear"]
+Scale = Literal["log", "counts", "estimated", "unlogged", "small", "negative", "large", "unclear"]
 
+GENES_FOR_DEPTH = 1000  # with fewer, dividing by the total makes the genes depend on one another
 _LOG_CEILING = 30  # log2 of a billion
-_GENES_FOR_DEPTH = 1000  # with fewer, dividing by the total makes the genes depend on one another
 _FORMULAS = {"log2": "log2(x + 1)", "cpm": "log2(counts per million + 1)"}
 _ASKED = "the settings ask for it"
-_SETTING = "set `cleaning: {transform: ...}` to `log2`, `cpm` or `none`"
+_SEEN = {"counts": "like raw counts", "estimated": "like estimated counts", "unlogged": "unlogged, like TPM"}
 
 
-def recognise(values: np.ndarray) -> Scale:
+@dataclass(frozen=True)
+class Scaling:
+    transform: str = "none"
+    floor: float | None = None
+    are_counts: bool = False
+    """Whether each sample's total is its depth."""
+
+
+def recognise(values: Values) -> Scale:
     """What the values look like. Centred, log-ratio and simulated values count as log."""
-    present = values[~np.isnan(values)]
+    lowest, highest = values.extremes()
+    low, high = lowest.min(), highest.max()
+    some = values.some_genes()
+    present = some[~np.isnan(some)]
     if not present.size:
         return "log"
-    lowest, highest = present.min(), present.max()
-    if lowest >= 0 and not (present[:100] % 1).any() and not (present % 1).any():
-        return "counts" if highest > _LOG_CEILING or (highest > 3 and lowest == 0) else "log"
-    if max(highest, -lowest) <= _LOG_CEILING:
-        return "log"
-    bottom, middle, top = np.quantile(present, [0.01, 0.5, 0.99], overwrite_input=True)
-    skewed = top - middle > 2 * (middle - bottom) and top > 2 * abs(middle)
-    if skewed:
-        return "unlogged" if lowest >= 0 and top > _LOG_CEILING else "unclear"
+    if low >= 0 and not (highest % 1).any() and not (present % 1).any():
+        return "counts" if high > _LOG_CEILING or (high > 3 and low == 0) else "log"
+    if max(high, -low) <= _LOG_CEILING:
+        # Up to 2, log2(x + 1) is so nearly a straight line that the question does not matter.
+        return "small" if low >= 0 and high > 2 and _logs_are_symmetric(some) else "log"
+    if low >= 0 and _mostly_whole(present):
+        return "estimated"
+    bottom, middle, top = np.quantile(present, [0.01, 0.5, 0.99])
+    if top - middle > 2 * (middle - bottom) and top > max(2 * abs(middle), _LOG_CEILING):
+        return "unlogged" if low >= 0 else "negative"
+    if low == middle == 0 and _spread(values.totals()) < 0.01:  # sparse, and scaled to one total
+        return "unlogged"
     # One value far from the rest of its gene is a slip, such as -999 for a gap.
-    gene = np.abs(values[:, _extreme(values)[1]])
-    return "unclear" if np.nanmax(gene) > 20 * np.nanquantile(gene, 0.75) else "large"
+    gene = np.abs(values.dense(np.maximum(highest, -lowest).argmax(keepdims=True)))
+    skewed = top - middle > 2 * (middle - bottom) and top > 2 * abs(middle)
+    return "unclear" if skewed or np.nanmax(gene) > 20 * np.nanquantile(gene, 0.75) else "large"
 
 
-def _extreme(values: np.ndarray) -> tuple[int, int]:
-    row, column = np.unravel_index(np.nanargmax(np.abs(values)), values.shape)
-    return int(row), int(column)
+def _mostly_whole(present: np.ndarray) -> bool:
+    """Salmon and RSEM share out only the reads that fit several genes, so many counts stay whole."""
+    above = present[present > present.min()]
+    small = above[above < 100]  # larger values of any kind may have been rounded
+    judged = small if len(small) >= 100 else above
+    return bool(3 * (judged % 1 == 0).sum() > len(judged) and np.quantile(above, 0.999) > 15)
 
 
-def choose_transform(matrix: pd.DataFrame, asked: Transform, source: str, notes: Notes) -> Transform:
-    """The transform to apply, recorded in the notes; a refusal where the values do not decide it."""
-    if asked != "auto":
-        action = f"applied {_FORMULAS[asked]}" if asked != "none" else "used as given"
-        notes.add("transform", asked, action, _ASKED)
-        return asked
-    values = matrix.to_numpy()
+def _logs_are_symmetric(some: np.ndarray) -> bool:
+    """Whether the best-expressed genes lean to the right, and their logs do not.
+
+    In log data such genes are symmetric or lean to the left, whatever the genes near zero do.
+    """
+    complete = some[:, (some > 0).all(axis=0) & (np.ptp(some, axis=0) > 1e-9)]
+    if complete.shape[1] < max(3, some.shape[1] / 20) or len(some) < 10:
+        return False
+    level = np.median(complete, axis=0)
+    best = complete[:, level >= np.median(level)]
+    raw, logged = _skew(best), _skew(np.log(best))
+    chance = 3 * np.sqrt(6 / best.size)
+    return bool(raw > 0.6 + chance and abs(logged) < raw / 3)
+
+
+def _skew(columns: np.ndarray) -> float:
+    centred = columns - columns.mean(axis=0)
+    return float(np.median((centred * centred * centred).mean(axis=0) / centred.std(axis=0) ** 3))
+
+
+def _spread(totals: np.ndarray) -> float:
+    return float(totals.std() / totals.mean())
+
+
+def _follow_their_totals(values: Values) -> bool:
+    """Whether the samples differ in depth: their totals differ, and the usual gene rises with them."""
+    totals = values.totals()
+    if np.median(totals) > 2e6:  # TPM add up to a million
+        return True
+    if _spread(totals) < 0.02:
+        return False
+    logs = np.log1p(np.nan_to_num(values.some_genes()))
+    logs = logs[:, (logs.mean(axis=0) >= np.quantile(logs.mean(axis=0), 0.75)) & (np.ptp(logs, axis=0) > 0)]
+    depth = np.log1p(totals)
+    together = (depth - depth.mean()) @ logs / (len(depth) * depth.std() * logs.std(axis=0))
+    return bool(together.size and np.median(together) > 0.15)
+
+
+def choose_scaling(values: Values, cleaning: CleaningSettings, source: str, notes: Notes) -> Scaling:
+    """What to apply, recorded in the notes; a refusal where the values do not decide it."""
+    transform, floor, reason = cleaning.transform, cleaning.floor, _ASKED
+    if floor is not None:
+        raised = (values.entries < floor).sum()
+        notes.add("floor", repr(floor), "applied", f"{raised:,} lower values were raised to it")
+        values = apply_scaling(values, Scaling(floor=floor), source)
     scale = recognise(values)
-    if scale == "log":
-        return "none"
-    if scale == "large":
-        notes.add("transform", "none", "used as given", "the values are large for logs, but not skewed")
-        return "none"
+    if floor and scale in ("counts", "estimated"):  # intensities, in whole numbers
+        scale = "unlogged"
+    wide, counted = len(values.genes) >= GENES_FOR_DEPTH, scale in ("counts", "estimated")
+    if transform == "auto":
+        if scale == "log":
+            return Scaling(floor=floor)
+        if scale == "large":
+            transform, reason = "none", "the values are large for logs, but not skewed"
+        elif scale not in _SEEN or (counted and not wide):
+            raise InputError(f"{source}: {_doubt(values, scale)}")
+        elif counted:
+            transform, reason = "cpm", f"the values look {_SEEN[scale]}"
+        elif wide and not floor and _follow_their_totals(values):
+            transform, reason = "cpm", "the values look unlogged, with totals like sequencing depths"
+        else:
+            transform, reason = "log2", f"the values look {_SEEN[scale]}"
+    action = "used as given" if transform == "none" else f"applied {_FORMULAS[transform]}"
+    notes.add("transform", transform, action, reason)
+    return Scaling(transform, floor, transform == "cpm" or (counted and wide))
+
+
+def _doubt(values: Values, scale: Scale) -> str:
+    setting = "set `cleaning: {transform: ...}` to `log2`, `cpm` or `none`"
+    if scale == "negative":
+        return _below_zero(values, "the values look like unlogged intensities, but some are negative")
+    if scale == "small":
+        return (
+            f"the values stay under {_LOG_CEILING}, as logs do, but they are skewed like unlogged values. "
+            "Set `cleaning: {transform: log2}` if they are not logs, or `none` in its place if they are."
+        )
     if scale == "unclear":
-        row, column = _extreme(values)
-        raise InputError(
-            f"{source}: gene {matrix.columns[column]!r} in sample {matrix.index[row]!r} is "
-            f"{values[row, column]:g}, too far out for a log value, yet the table does not look like counts "
-            f"or TPM. Correct the value or log-transform the table, or {_SETTING}."
+        size = np.abs(values.entries)
+        if np.nanmin(values.entries) < 0:
+            setting = "set `cleaning: {transform: none}` to fit the values as they are"
+        return (
+            f"{values.locate(size == np.nanmax(size))}, too far out for a log value, yet the table does not "
+            f"look like counts or TPM. Correct the value, leave it empty if it is missing, or {setting}."
         )
-    wide = matrix.shape[1] >= _GENES_FOR_DEPTH
-    if scale == "counts" and not wide:
+    return (
+        f"the values are {'raw' if scale == 'counts' else 'estimated'} counts, and {len(values.genes):,} "
+        "genes are too few to correct for sequencing depth. Give all genes, or normalised log values, or "
+        f"{setting}."
+    )
+
+
+def _below_zero(values: Values, problem: str) -> str:
+    return (
+        f"{problem}: {values.locate(values.entries == np.nanmin(values.entries))}, the lowest of "
+        f"{(values.entries < 0).sum():,}. If they lie below the background, set `cleaning: {{floor: 1}}`, "
+        "or a higher floor, to raise them before the log is taken. If they mark gaps, leave them empty."
+    )
+
+
+def scale_new(values: Values, notes: pd.DataFrame, highest: float) -> tuple[Values, bool]:
+    """New samples on the scale of the fit with these notes and `highest` value; and if they were counts."""
+    chosen, floors = (notes[notes["kind"] == kind] for kind in ("transform", "floor"))
+    scaling = Scaling(next(iter(chosen["name"]), "none"), next(map(float, floors["name"]), None))
+    scale = recognise(values)
+    raw, larger = scale in (*_SEEN, "negative"), values.extremes()[1].max() > 2 * highest
+    if chosen.empty and raw and larger:
         raise InputError(
-            f"{source}: the values are raw counts, and {matrix.shape[1]:,} genes are too few to correct for "
-            f"sequencing depth. Give all genes, or normalised log values, or {_SETTING}."
+            "expression: these values look like counts or TPM, but the model was fitted on log values. "
+            "Transform them in the same way."
         )
-    # TPM add up to a million, so far larger totals are estimated counts or intensities.
-    deep = wide and np.median(np.nansum(values, axis=1)) > 2e6
-    transform: Transform = "cpm" if scale == "counts" or deep else "log2"
-    seen = "like raw counts" if scale == "counts" else "unlogged, like TPM"
-    notes.add("transform", transform, f"applied {_FORMULAS[transform]}", f"the values look {seen}")
-    return transform
-
-
-def applied_transform(notes: pd.DataFrame) -> str | None:
-    """What `choose_transform` recorded; None if the values were on a log scale already."""
-    return next(iter(notes["name"][notes["kind"] == "transform"]), None)
-
-
-def check_depth(notes: pd.DataFrame, counts: pd.DataFrame) -> None:
-    """Refuse new counts of a few genes, where the fit divided by each sample's total over many."""
-    recognised = notes[(notes["kind"] == "transform") & (notes["reason"] != _ASKED)]
-    if "cpm" in set(recognised["name"]) and counts.shape[1] < _GENES_FOR_DEPTH:
+    # Values that are no larger than the fitted ones have been transformed already.
+    if scaling.transform != "none" and not raw and not larger:
+        return values, False
+    wide = len(values.genes) >= GENES_FOR_DEPTH
+    if scaling.transform == "cpm" and not wide and _ASKED not in set(chosen["reason"]):
         raise InputError(
-            f"expression: the model was fitted on counts per million, and {counts.shape[1]:,} genes are too "
-            "few to correct for sequencing depth. Give the counts of all genes."
+            f"expression: the model was fitted on counts per million, and {len(values.genes):,} genes are "
+            "too few to correct for sequencing depth. Give the counts of all genes."
         )
+    are_counts = scaling.transform == "cpm" or (wide and scale in ("counts", "estimated"))
+    return apply_scaling(values, scaling, "expression"), are_counts
 
 
-def apply_transform(matrix: pd.DataFrame, transform: str, source: str) -> pd.DataFrame:
-    if transform == "none":
-        return matrix
-    values = matrix.to_numpy(copy=True)
-    if (values < 0).any():
-        raise InputError(f"{source}: {_FORMULAS[transform]} cannot be applied to negative values.")
-    if transform == "cpm":
-        # Sorted, so that the rounding does not depend on the order of repeated genes.
-        totals = np.array([np.nansum(np.sort(row)) for row in values])
-        values *= 1e6 / np.where(totals > 0, totals, np.nan)[:, None]
-    values += 1
-    return pd.DataFrame(np.log2(values, out=values), matrix.index, matrix.columns, copy=False)
+def apply_scaling(values: Values, scaling: Scaling, source: str) -> Values:
+    if scaling.transform == "none" and scaling.floor is None:
+        return values
+    if scaling.floor and values.is_sparse:
+        raise InputError(f"{source}: a floor above 0 would fill a sparse matrix. Set it to 0.")
+    result = Values(values.stored.copy(), values.samples, values.genes)
+    entries = result.entries
+    if scaling.floor is not None:
+        np.maximum(entries, scaling.floor, out=entries)
+    if scaling.transform == "none":
+        return result
+    if (entries < 0).any():
+        problem = f"{_FORMULAS[scaling.transform]} cannot be applied to negative values"
+        raise InputError(f"{source}: {_below_zero(result, problem)} If they are logs, set no transform.")
+    if scaling.transform == "cpm":
+        totals = result.totals()
+        factors = 1e6 / np.where(totals > 0, totals, np.nan)
+        entries *= factors[result.stored.indices] if result.is_sparse else factors[:, None]
+    entries += 1
+    np.log2(entries, out=entries)
+    return result

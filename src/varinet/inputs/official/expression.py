@@ -1,6 +1,7 @@
 """The expression matrices of GDSC and DepMap, reduced to sample IDs, gene symbols and numbers."""
 
 import re
+from dataclasses import replace
 
 from varinet.errors import InputError
 from varinet.inputs.names import as_names
@@ -9,7 +10,7 @@ from varinet.inputs.official.genes import current_symbol
 from varinet.inputs.official.headers import respelt
 from varinet.inputs.tables import Table
 
-_DEPMAP_GENE = re.compile(r"(\S+) \(\d+\)")
+_DEPMAP_GENE = re.compile(r"(\S+) \((\d+)\)")
 _GDSC_LINE = re.compile(r"((?:DATA\.)?\d{6,7})(?:\.\d)?", re.IGNORECASE)
 _DEFAULT_PROFILE = "IsDefaultEntryForModel"
 
@@ -38,7 +39,8 @@ def _depmap(table: Table, notes: Notes) -> Table:
         frame = frame.loc[default, ["ModelID", *filter(_DEPMAP_GENE.fullmatch, frame.columns.unique())]]
     symbols = [gene[1] if (gene := _DEPMAP_GENE.fullmatch(name)) else name for name in frame.columns]
     notes.about_file(table.source, "read", "DepMap's layout: genes are named by their symbols")
-    return Table(table.source, frame.set_axis(symbols, axis=1))
+    ids = {gene[2]: gene[1] for name in frame.columns if (gene := _DEPMAP_GENE.fullmatch(name))}
+    return replace(table, frame=frame.set_axis(symbols, axis=1), gene_ids=ids)
 
 
 def _gdsc(table: Table, notes: Notes) -> Table:
@@ -47,8 +49,10 @@ def _gdsc(table: Table, notes: Notes) -> Table:
     frame = table.frame.set_axis(lines, axis=1)
     genes = as_names(frame.iloc[:, 0])
     if all(gene.startswith("ENSG") for gene in genes):
-        frame.isetitem(0, [current_symbol(gene) or gene for gene in genes])
+        symbols = [current_symbol(gene) or gene for gene in genes]
+        frame.isetitem(0, symbols)
+        table = replace(table, gene_ids=dict(zip(genes, symbols, strict=True)))
         notes.about_file(
             table.source, "read", "GDSC's layout: Ensembl IDs became symbols where they have one"
         )
-    return Table(table.source, frame)
+    return replace(table, frame=frame)
