@@ -7,7 +7,6 @@ import pandas as pd
 
 from varinet.config.inputs import MIN_SAMPLES, ModulatorSettings
 from varinet.errors import InputError
-from varinet.inputs.columns import used_classes
 from varinet.inputs.covariates import build_covariates, check_units
 from varinet.inputs.dataset import NOTE_COLUMNS, Dataset, Modulator
 from varinet.inputs.gaps import fill_gaps
@@ -91,7 +90,6 @@ class Cohort:
         modulator = build_modulator(measured.sources[keep], measured.settings, measured.files, notes)
         units = None if self.units is None else check_units(self.units[keep], modulator, notes)
         own = match(measured.sources, self.columns).values()
-        others = {key: used_classes(column[keep]) for key, column in self.columns.items() if key not in own}
         covariates = build_covariates(self.covariates[keep], self.automatic, modulator, units, notes)
         regulators, targets = self._genes(modulator, keep, notes)
         return Dataset(
@@ -102,7 +100,7 @@ class Cohort:
             targets,
             _joined(self.notes, measured.notes, notes.frame()),
             units,
-            pd.DataFrame(others, samples),
+            self.columns.drop(columns=list(own))[keep],
             self.gene_labels,
             {
                 sample: self.sample_labels[sample]

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
 
 from varinet.config.inputs import MIN_CLASS_SIZE
 from varinet.errors import InputError
-from varinet.inputs.columns import as_classes, is_class, used_classes
+from varinet.inputs.columns import is_class, used_classes
 from varinet.inputs.dataset import Dataset, Modulator
 from varinet.inputs.notes import Notes, examples
 
@@ -94,8 +95,9 @@ def _without_rare_classes(column: pd.Series) -> pd.Series:
     """A class of one or two would cost its samples their say."""
     if not is_class(column):
         return column
-    sizes = column.groupby(column, observed=True).transform("size")
-    return as_classes(column.astype(object).where(sizes >= MIN_CLASS_SIZE, OTHER))
+    codes = column.cat.codes.to_numpy()
+    is_rare = np.bincount(codes)[codes] < MIN_CLASS_SIZE
+    return used_classes(column.cat.set_categories(column.cat.categories.union([OTHER])).mask(is_rare, OTHER))
 
 
 def check_units(units: pd.Series, modulator: Modulator, notes: Notes) -> pd.Series | None:
@@ -120,7 +122,7 @@ def determines(classes: pd.Series, values: pd.Series) -> bool:
     """Whether `values` are constant within each of `classes`, which must not be mostly single samples."""
     if not is_class(classes) or 4 * (levels := classes.nunique()) > 3 * len(classes):
         return False
-    return len(set(zip(classes.tolist(), values.tolist(), strict=True))) == levels
+    return len(np.unique(classes.cat.codes.to_numpy(int) * len(values) + pd.factorize(values)[0])) == levels
 
 
 def _same(first: pd.Series, second: pd.Series) -> bool:

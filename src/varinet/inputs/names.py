@@ -15,6 +15,7 @@ ID_HEADER = re.compile(
 GENE_HEADER = re.compile(r"(?i)gene|symbol|probe|ensembl|entrez|feature|id_ref")
 SAMPLE_HEADER = re.compile(r"(?i)sample|patient|subject|barcode|cell|model|depmap|cosmic")
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff]")
+_NO_WORD, _R_PREFIX = re.compile(r"[\W_]"), re.compile(r"^x(?=[\d\W_])")
 _WHOLE_NUMBER = re.compile(r"(?:x|data\.)?0*(\d+)(?:[.,]0+)?")
 
 
@@ -32,7 +33,8 @@ def as_name(label: Any) -> str:
 
 
 def as_names(labels: Iterable[Any]) -> list[str]:
-    return [as_name(label) for label in labels]
+    listed = labels.tolist() if isinstance(labels, pd.Series | pd.Index) and labels.dtype == "str" else labels
+    return [as_name(label) for label in listed]
 
 
 def folded(name: str) -> str:
@@ -59,7 +61,7 @@ def _as_r_writes(name: str) -> str:
 
 def loose_keys(names: Iterable[str]) -> set[str]:
     """Keys that agree whenever two names might match, for counting how well two lists fit."""
-    return {re.sub(r"^x(?=[\d\W_])", "", re.sub(r"[\W_]", ".", _plain(name))) for name in names if name}
+    return {_R_PREFIX.sub("", _NO_WORD.sub(".", _plain(name))) for name in set(names) if name}
 
 
 # Strictest first. Only R's own rewriting may turn + or / into a dot, so CD4+ never matches CD4-.

@@ -130,15 +130,16 @@ def as_spelt_in(ids: pd.Series, names: Collection[str]) -> list[str]:
 
 
 def _link(table: Table, ids: Ids, samples: pd.Index, expression: str) -> Link:
-    """By the leftmost column that holds the most samples."""
+    """By the column that holds the most samples; among equals, one headed as samples, or the leftmost."""
     names = samples.tolist()
     keys = loose_keys(names)
 
-    def merit(column: pd.Series) -> tuple[int, int, int]:
+    def merit(column: pd.Series) -> tuple[int, int, int, bool]:
         given = column.tolist()
         alike = len(keys & loose_keys(given))
         related = {name for name, _ in [*by_barcode(given, names), *by_path(given, names)]}
-        return max(alike, len(related)), alike, max(map(len, related), default=0)
+        longest = max(map(len, related), default=0)
+        return max(alike, len(related)), alike, longest, "sample" in str(column.name).casefold()
 
     link = Link.by_id(table.source, max(ids, key=merit, default=pd.Series(dtype="str")), samples, expression)
     if not ids:

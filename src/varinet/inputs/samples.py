@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import pandas as pd
@@ -48,11 +49,18 @@ class Link:
         )
         return replace(link, problem=problem)
 
-    @property
+    @cached_property
     def samples(self) -> pd.Index:
         return pd.Index(self.pairs["sample"].unique(), dtype="str")
 
-    @property
+    @cached_property
+    def samples_by_row(self) -> dict[int, list[str]]:
+        found: dict[int, list[str]] = {}
+        for row, sample in zip(self.pairs["row"].tolist(), self.pairs["sample"].tolist(), strict=True):
+            found.setdefault(row, []).append(sample)
+        return found
+
+    @cached_property
     def normals(self) -> pd.Index:
         """Normal tissue that has only its patient's row, in a study of tumours."""
         pairs = zip(self.pairs["id"].tolist(), self.pairs["sample"].tolist(), strict=True)
@@ -74,11 +82,11 @@ class Linked:
     link: Link
     cells: pd.Series
 
-    @property
+    @cached_property
     def name(self) -> str:
         return str(self.cells.name)
 
-    @property
+    @cached_property
     def source(self) -> str:
         return self.link.source
 
@@ -86,9 +94,11 @@ class Linked:
         """The cells of `samples`, indexed by them: none, one or several for each."""
         if self.link.problem:
             raise InputError(self.link.problem)
-        places = pd.DataFrame({"row": self.cells.index, "at": range(len(self.cells))})
-        found = places.merge(self.link.pairs[self.link.pairs["sample"].isin(samples)], on="row")
-        return self.cells.iloc[found["at"]].set_axis(pd.Index(found["sample"], dtype="str"))
+        wanted, of_row = set(samples.tolist()), self.link.samples_by_row
+        rows = enumerate(self.cells.index.tolist())
+        found = [(at, sample) for at, row in rows for sample in of_row.get(row, ()) if sample in wanted]
+        names = pd.Index([sample for _, sample in found], dtype="str", name="sample")
+        return self.cells.iloc[[at for at, _ in found]].set_axis(names)
 
     def without_expression(self) -> list[str]:
         ids = self.link.ids
@@ -109,7 +119,7 @@ class Linked:
                     f"{self.source}: most samples have several rows with different values of {name!r}, such "
                     f"as {examples(conflicts)}. Give one row per sample."
                 )
-        listed, given = samples.isin(self.link.pairs["sample"]), samples.isin(values.index)
+        listed, given = (own.unique().get_indexer(samples) >= 0 for own in (self.link.samples, values.index))
         notes.add("sample", samples[~listed], "dropped", f"has no row in {file}")
         notes.add("sample", samples[listed & ~given], "dropped", f"has no value of {name!r} in {file}")
         notes.add("sample", conflicts, "dropped", f"has several rows with different values of {name!r}")
