@@ -9,9 +9,19 @@ if TYPE_CHECKING:
     from varinet.errors import InputError
     from varinet.inputs.modulators import drug_module, survival
     from varinet.profiler import NetworkProfiler, load
+    from varinet.scanning.run import scan
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "NetSCCA", "NetworkProfiler", "Xprediction", "drug_module", "load", "survival"]
+__all__ = [
+    "InputError",
+    "NetSCCA",
+    "NetworkProfiler",
+    "Xprediction",
+    "drug_module",
+    "load",
+    "scan",
+    "survival",
+]
 
 # Imported on first use, so that `varinet --help` and the Snakefile do not wait for pandas and numba.
 _HOMES = {
@@ -21,6 +31,7 @@ _HOMES = {
     "Xprediction": "analysis.xprediction",
     "drug_module": "inputs.modulators",
     "load": "profiler",
+    "scan": "scanning.run",
     "survival": "inputs.modulators",
 }
 

@@ -1,4 +1,4 @@
-"""Recognising replicates that nobody declared. Counted as independent, they give changes where none exists."""
+"""Recognising replicates that nobody declared. Counted as independent, they give false changes."""
 
 import re
 from collections.abc import Iterator

@@ -1,0 +1,120 @@
+"""The genes as the tests see them, and the tests of single genes: level and spread."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from varinet.model.problem import Problem, Trend
+from varinet.model.scan.design import Design, Removal
+from varinet.model.scan.scores import Terms
+from varinet.model.trend import trend_design
+
+CAP = 3.0  # deviations, so that no sample or two carries a product of genes
+MOVES = 2.576  # a p-value of 0.01
+LARGE_UNIT = 10  # samples; taking the mean out of smaller units would leave little of their co-expression
+BLOCK_VALUES = 200_000  # in one block of rows, which then stays in the cache
+
+
+def blocks(count: int, width: int) -> Iterator[slice]:
+    step = max(BLOCK_VALUES // width, 1)
+    return (slice(start, start + step) for start in range(0, count, step))
+
+
+class Genes:
+    """Rows are the regulators, the targets that are no regulators, and last a row of zeros for "none"."""
+
+    def __init__(self, problem: Problem, trend: Trend) -> None:
+        self.design = design = Design(problem)
+        self.units, self.contrasts, self.n = design.units, design.contrasts, problem.space.n
+        others = problem.own < 0
+        self.regulators = len(problem.x)
+        self.targets = np.where(others, self.regulators + others.cumsum() - 1, problem.own)
+        """Each target's row."""
+        self.raw = np.vstack([problem.x, problem.y[others], np.zeros(self.n)], dtype=np.float32)
+        self.count = len(self.raw) - 1
+        self.weights = (self.units.weights / self.units.count).astype(np.float32)
+
+        by_unit = bool(np.median(self.units.sizes) >= LARGE_UNIT)
+        self.detrend = Removal(self.units, trend_design(problem, trend), by_unit)
+        self.left = self.detrend(self.raw)
+        """Without the covariates and the trend."""
+        self.usable = self.deviation(self.left)[:, 0] > 1e-3
+        self.left[~self.usable] = 0
+        self.spare = self.n - float(self.detrend.leverage.sum())
+
+    def deviation(self, rows: np.ndarray) -> np.ndarray:
+        return np.sqrt(rows**2 @ self.weights)[..., None] + np.float32(1e-12)
+
+    def capped(self, rows: np.ndarray) -> np.ndarray:
+        """Residuals with equal leverage, capped, centred and standardised."""
+        rows = rows / np.sqrt(np.maximum(1 - self.detrend.leverage, 0.05)).astype(np.float32)
+        rows = np.clip(rows / self.deviation(rows), -CAP, CAP)
+        rows -= (rows @ self.weights)[..., None]
+        return rows / self.deviation(rows)
+
+    @cached_property
+    def r(self) -> np.ndarray:
+        return self.capped(self.left)
+
+    @cached_property
+    def levels(self) -> np.ndarray:
+        """Standardised, with only the covariates taken out."""
+        rows = self.design.for_phi(self.raw)
+        deviation = self.deviation(rows)
+        return np.where(deviation > 1e-3, rows / deviation, 0)
+
+    def z(self, values: Callable[[slice], np.ndarray], count: int) -> np.ndarray:
+        """Contrasts x rows: whether each row of centred `values` follows the modulator. NaN if it is flat."""
+        z = np.empty((len(self.contrasts), count))
+        for block in blocks(count, self.n):
+            rows = values(block)
+            for number, contrast in enumerate(self.contrasts):
+                z[number, block] = Terms.of(contrast.phi, rows, contrast, self.units).z()
+            z[:, block][:, np.abs(rows).max(axis=1) < 1e-5] = np.nan
+        return z
+
+    def of_rows(self, rows: np.ndarray) -> np.ndarray:
+        return self.z(lambda block: self.design.for_phi(rows[block]), len(rows))
+
+    @cached_property
+    def level(self) -> np.ndarray:
+        return self.z(lambda block: self.levels[:-1][block], self.count)
+
+    @cached_property
+    def spread(self) -> np.ndarray:
+        return self.of_rows(np.abs(self.r[:-1]))
+
+    @cached_property
+    def spread_moves(self) -> np.ndarray:
+        return (np.abs(self.spread) > MOVES).any(axis=0)
+
+    def own_level(self, rows: np.ndarray, regulators: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Contrasts x rows: the score of a gene's level given its `regulators`, and the share they explain."""
+        z, explained = np.empty((2, len(self.contrasts), len(rows)))
+        for block in blocks(len(rows), self.n * (regulators.shape[1] + 1)):
+            model, levels = Regression(self.levels[regulators[block]], self), self.levels[rows[block]]
+            for number, contrast in enumerate(self.contrasts):
+                phi = model(np.broadcast_to(contrast.phi, levels.shape))
+                own = Terms.of(phi, model(levels), contrast, self.units, model.fitted)
+                whole = Terms.of(contrast.phi, levels, contrast, self.units).slope
+                z[number, block], explained[number, block] = own.z(), 1 - own.slope / (whole + 1e-20)
+        return z, np.clip(explained, 0, 1)
+
+
+class Regression:
+    """Least squares on each test's own `terms` (tests x terms x samples)."""
+
+    def __init__(self, terms: np.ndarray, genes: Genes) -> None:
+        self.terms, self.weighted = terms, terms * genes.weights
+        gram = (self.weighted @ terms.swapaxes(1, 2)).astype(float)
+        diagonal = np.einsum("...ii->...i", gram)
+        self.fitted = float((diagonal > 1e-8).sum(axis=1).max(initial=0)) / genes.n
+        diagonal += 1e-6 * diagonal + 1e-10  # for terms that are absent, or that others span
+        self.inverse = np.linalg.inv(gram)
+
+    def coefficients(self, rows: np.ndarray) -> np.ndarray:
+        return (self.inverse @ (self.weighted @ rows[:, :, None])).astype(np.float32).swapaxes(1, 2)
+
+    def __call__(self, rows: np.ndarray) -> np.ndarray:
+        return rows - (self.coefficients(rows) @ self.terms)[:, 0]

@@ -1,0 +1,70 @@
+"""What limits a scan's conclusions: samples that are not independent, and changes too small to see."""
+
+import numpy as np
+from scipy.special import bdtrc
+
+from varinet.config.model import CALLED
+from varinet.model.scan.direct import guarded
+from varinet.model.scan.genes import Genes
+from varinet.model.scan.guards import Edges
+from varinet.model.scan.pairs import Pairs
+from varinet.model.scan.scores import z_of
+
+MEDIAN_SQUARE = 0.4549  # of a normal score
+WHITENED_GENES = 60
+REAL_INFLATION_SAMPLES = (
+    2000  # real, diffuse change added up to 0.4 to the inflation for each so many samples
+)
+FEWEST_SPARE = 8  # samples beyond the terms of the covariates and the trend
+POWER = 0.8
+PLANTED_PAIRS, PLANTING_STEPS = 40, 3
+LARGEST_CHANGE = 30.0  # noise deviations
+
+
+def inflation(genes: Genes, direct: np.ndarray) -> float | None:
+    """By how much the typical pair's squared score is too large, if by more than real change explains.
+
+    Real change lies in some edges or in a few directions. Dependent samples inflate every score: the
+    `direct` ones, and those of genes that have been made uncorrelated.
+    """
+    rows = np.flatnonzero(genes.usable)
+    count = min(len(rows), WHITENED_GENES, int(genes.spare) // 5)
+    if count < 2:
+        return None
+    r = genes.r[rows[np.linspace(0, len(rows) - 1, count).astype(int)]].astype(float)
+    sizes, axes = np.linalg.eigh(r @ r.T / genes.n)
+    white, phi = axes / np.sqrt(np.maximum(sizes, 1e-3)) @ axes.T @ r, genes.contrasts[0].phi
+    squares = (((white * phi) @ white.T) ** 2 / ((white * phi) ** 2 @ white.T**2))[np.triu_indices(count, 1)]
+    factor = float(min(np.median(squares), np.median(direct**2)) / MEDIAN_SQUARE)
+    beyond_chance = bdtrc((squares > MEDIAN_SQUARE).sum() - 1, len(squares), 0.5) < 0.01
+    return factor if beyond_chance and factor > 1 + max(1, genes.n / REAL_INFLATION_SAMPLES) else None
+
+
+def smallest_change(pairs: Pairs) -> tuple[float, float]:
+    """The change from end to end at which a lone edge is called with probability `POWER`, or NaN if none is.
+
+    It is given as a strength and in noise deviations. Changes are planted in random pairs, and grown or
+    shrunk until they just pass, second tests included.
+    """
+    genes, contrast = pairs.genes, pairs.genes.contrasts[0]
+    places = np.flatnonzero(pairs.testable)
+    needed = z_of(np.array(CALLED * contrast.weight / len(places)))
+    targets, j = np.divmod(np.random.default_rng(0).choice(places, PLANTED_PAIRS), pairs.regulators)
+    k = genes.targets[targets]
+    adjusters = pairs.others(j, k)
+    noise = genes.deviation(Edges(genes, j, k, adjusters).residual)[:, 0] * np.sqrt(genes.n / genes.spare)
+    shape = contrast.phi * genes.left[j] * (noise * np.resize([1, -1], len(j)))[:, None]
+    slopes = np.full(len(j), needed / np.sqrt(genes.spare))
+    largest = LARGEST_CHANGE / contrast.span
+    tried = []
+    for _ in range(PLANTING_STEPS):
+        z = np.abs(guarded(genes, j, k, adjusters, (slopes[:, None] * shape).astype(np.float32))[0])
+        tried.append((slopes, z))
+        slopes = np.minimum(slopes * np.clip((needed / np.maximum(z, 0.1)) ** 1.5, 0.5, 8), largest)
+    sizes, scores = np.array(tried).swapaxes(0, 1)
+    # The try that came nearest, scaled to the score that is needed.
+    nearest = np.abs(np.log(np.maximum(scores, 0.1) / needed)).argmin(axis=0), np.arange(len(j))
+    in_noise = sizes[nearest] * needed / np.maximum(scores[nearest], 0.1) * contrast.span
+    in_noise[scores.max(axis=0) < 0.9 * needed] = np.inf
+    found = np.quantile([in_noise * noise, in_noise], POWER, axis=1, method="higher")
+    return (float(found[0]), float(found[1])) if np.isfinite(found).all() else (np.nan, np.nan)

@@ -1,0 +1,86 @@
+"""Sets of genes: their level and coherence, and the programmes that a cohort itself holds."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse.linalg import svds
+
+from varinet.model.scan.genes import Genes, blocks
+from varinet.model.scan.guards import weaker
+from varinet.model.scan.scores import Terms
+
+COMPONENTS = 10  # taken out before coherence, or every set would follow them
+GENES_PER_COMPONENT = 50
+PAIR_FROM = 2.0  # standard errors of a correlation, which are taken off each pair's weight
+MOST_PROGRAMMES = 80
+GENES_PER_PROGRAMME, SAMPLES_PER_PROGRAMME = 20, 10
+MEMBER_FROM = 2.5  # deviations of a programme's loadings
+ROTATIONS = 50
+
+
+def _leading(rows: np.ndarray, count: int) -> np.ndarray:
+    """Rows x components: the leading left singular vectors, in falling order."""
+    start = np.random.default_rng(0).normal(size=min(rows.shape)).astype(rows.dtype)
+    axes, sizes, _ = svds(rows, count, v0=start)
+    return axes[:, np.argsort(-sizes)]
+
+
+def programmes(rows: np.ndarray) -> list[np.ndarray]:
+    """Groups of standardised `rows` that move together, leading members first: varimax of the components."""
+    count = min(MOST_PROGRAMMES, len(rows) // GENES_PER_PROGRAMME, rows.shape[1] // SAMPLES_PER_PROGRAMME)
+    if count < 2:
+        return []
+    axes = loadings = _leading(rows, count).astype(float)
+    for _ in range(ROTATIONS):
+        left, _, right = np.linalg.svd(axes.T @ (loadings * (loadings**2 - 1 / len(rows))))
+        loadings = axes @ (left @ right)
+    loadings = (loadings * np.sign((loadings**3).sum(axis=0))).T * np.sqrt(len(rows))
+    return [np.argsort(-own, kind="stable")[: (own > MEMBER_FROM).sum()] for own in loadings]
+
+
+class Sets:
+    """Each set is an array of rows of `genes`."""
+
+    def __init__(self, genes: Genes) -> None:
+        self.genes = genes
+
+    def level(self, sets: Sequence[np.ndarray]) -> np.ndarray:
+        """Of the members' mean, and no more than is left without the member that leads it."""
+        genes, levels = self.genes, self.genes.levels
+        sums = np.array([levels[own].sum(axis=0) for own in sets]).reshape(-1, genes.n)
+        z = genes.z(lambda block: sums[block], len(sets))
+        for number, contrast in enumerate(genes.contrasts):
+            scores, signs = np.nan_to_num(genes.level[number]), np.sign(z[number])
+            leading = [own[(sign * scores[own]).argmax()] for own, sign in zip(sets, signs, strict=True)]
+            rest = Terms.of(contrast.phi, sums - levels[leading], contrast, genes.units).z()
+            z[number] = weaker(z[number], rest)
+        return z
+
+    @cached_property
+    def _r(self) -> np.ndarray:
+        genes = self.genes
+        count = min(COMPONENTS, int(genes.usable.sum()) // GENES_PER_COMPONENT, int(genes.spare) // 10)
+        if not count:
+            return genes.r
+        axes = _leading(genes.r * np.sqrt(genes.weights), count)
+        return genes.capped((genes.r - axes @ (axes.T @ genes.r)) * genes.usable[:, None])
+
+    def _terms(self, members: np.ndarray) -> np.ndarray:
+        """Members x samples: the co-expression terms of each gene's pairs, weighted by their correlations."""
+        r = self._r[members]
+        rho = (r * self.genes.weights) @ r.T
+        threshold = np.float32(PAIR_FROM / np.sqrt(self.genes.spare))
+        weights = rho - np.clip(rho, -threshold, threshold)
+        np.fill_diagonal(weights, 0)
+        return r * (weights @ r - (weights * rho).sum(axis=1, keepdims=True) * r)
+
+    def coherence(self, sets: Sequence[np.ndarray]) -> np.ndarray:
+        z = np.empty((len(self.genes.contrasts), len(sets)))
+        for block in blocks(len(sets), self.genes.n):
+            z[:, block] = self.genes.of_rows(np.array([self._terms(own).sum(axis=0) for own in sets[block]]))
+        return z
+
+    def carried(self, members: np.ndarray, contrast: int) -> np.ndarray:
+        """Each member's part of the set's change in coherence."""
+        return self._terms(members) @ (self.genes.contrasts[contrast].phi * self.genes.weights)

@@ -1,0 +1,89 @@
+"""The sets that a scan tests. No modulator has a say in them, so every modulator gets the same."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from varinet.config.enrichment import EnrichmentSettings
+from varinet.inputs.cohort import Cohort
+from varinet.inputs.dataset import Dataset
+from varinet.inputs.gene_sets import load_sets, symbols
+from varinet.model.centring import Centring
+from varinet.model.scan.sets import programmes
+from varinet.networks.encoding import covariate_rows
+from varinet.scanning.scanner import LIST
+
+FEWEST_GENES = 5
+LARGEST_TERM = 300  # of the Gene Ontology; broader ones say little
+ALIKE = 0.5  # the Jaccard index above which two sets are one
+PROGRAMME = "programme"
+
+
+@dataclass(frozen=True)
+class ChosenSets:
+    table: pd.DataFrame
+    """set, name, source, alike, and `family`: those of one family share a part of the error rate."""
+    genes: pd.Index
+    members: sparse.csr_array
+    """Sets x genes."""
+
+
+def choose_sets(
+    cohort: Cohort | Dataset,
+    settings: EnrichmentSettings | None = None,
+    own: Mapping[str, Iterable[str]] | None = None,
+) -> ChosenSets:
+    """The user's sets, the GO terms and the cohort's programmes, among its genes and without near-copies."""
+    settings, genes = settings or EnrichmentSettings(), cohort.expression.columns
+    labels = {gene: cohort.gene_labels.get(gene, gene) for gene in genes}
+    by_label = symbols(labels.values())
+    symbol = by_label | {gene: by_label[label] for gene, label in labels.items()}
+    known = load_sets(settings, symbol, own)
+    column = known.genes.get_indexer([symbol[gene] for gene in genes])
+    members = sparse.csr_array(known.members[:, np.maximum(column, 0)].multiply(column >= 0))
+    members.eliminate_zeros()
+    table = known.terms.rename(columns={"term": "set"}).assign(size=members.sum(axis=1))
+    is_go = table["source"].isin(settings.ontologies)
+    table["family"] = np.where(is_go, "GO", "given")
+    fits = (table["size"] >= FEWEST_GENES) & ~(is_go & (table["size"] > min(LARGEST_TERM, len(genes) / 2)))
+    # Of near-copies the user's own stands, or else the one that these genes cover best.
+    order = table[fits].assign(go=is_go, missing=1 - table["size"] / table["known"])
+    order = order.sort_values(["go", "missing", "size", "set"], ascending=[True, True, False, True]).index
+    table, members = _distinct(table.loc[order], members[order.to_numpy()])
+
+    found, found_members = _programmes(cohort)
+    table = pd.concat([table, found], ignore_index=True)[["set", "name", "source", "alike", "family"]]
+    table["set"] = table["set"].mask(table["set"].duplicated(), table["set"] + " (" + table["source"] + ")")
+    return ChosenSets(table, genes, sparse.csr_array(sparse.vstack([members, found_members])))
+
+
+def _distinct(table: pd.DataFrame, members: sparse.csr_array) -> tuple[pd.DataFrame, sparse.csr_array]:
+    """Each set in turn stands for the later ones that are nearly the same."""
+    sizes, names = table["size"].to_numpy(), table["set"].to_numpy(object)
+    is_open, alike, across = np.ones(len(table), bool), {}, members.T.tocsr()
+    for start in range(0, len(table), 256):
+        rows = start + np.flatnonzero(is_open[start : start + 256])
+        shared = (members[rows] @ across).toarray()
+        for row, same in zip(rows, shared > ALIKE * (sizes[rows, None] + sizes - shared), strict=True):
+            if is_open[row]:
+                is_open[row] = False
+                alike[row] = LIST.join(names[same & is_open])
+                is_open &= ~same
+    return table.iloc[list(alike)].assign(alike=list(alike.values())), members[np.array(list(alike), int)]
+
+
+def _programmes(cohort: Cohort | Dataset) -> tuple[pd.DataFrame, sparse.csr_array]:
+    genes, z = cohort.expression.columns, covariate_rows(cohort.covariates, cohort.covariates)
+    rows = Centring(np.ones(len(cohort.samples)), z).centre(cohort.expression.to_numpy().T).astype(np.float32)
+    rows /= np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9
+    found = [own for own in programmes(rows) if len(own) >= FEWEST_GENES]
+    names = ["/".join(cohort.gene_labels.get(gene, gene) for gene in genes[own[:3]]) for own in found]
+    members = sparse.lil_array((len(found), len(genes)), dtype=np.int32)
+    for row, own in enumerate(found):
+        members[row, own] = 1
+    columns = {"set": names, "name": [f"{name} {PROGRAMME}" for name in names]}
+    table = pd.DataFrame(columns, dtype="str").assign(source=PROGRAMME, alike="", family=PROGRAMME)
+    return table, members.tocsr()

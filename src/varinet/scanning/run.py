@@ -1,0 +1,134 @@
+"""Scanning one modulator, or all of a cohort."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from varinet.config.enrichment import EnrichmentSettings
+from varinet.config.model import CALLED
+from varinet.errors import InputError
+from varinet.inputs.align import Genes, align_cohort
+from varinet.inputs.dataset import Dataset
+from varinet.inputs.units import found_units
+from varinet.model.scan import limits
+from varinet.model.scan.coexpression import coexpression, whole_network
+from varinet.model.scan.direct import Direct
+from varinet.scanning import tables
+from varinet.scanning.confounders import confounders
+from varinet.scanning.gene_sets import ChosenSets, choose_sets
+from varinet.scanning.scanner import Scanner
+from varinet.store.scan import KINDS, Scan, Scanned
+
+GivenSets = Mapping[str, Iterable[str]] | str | Path | None
+
+
+def scan(
+    expression: pd.DataFrame,
+    modulators: Any,
+    regulators: Genes = None,
+    targets: Genes = None,
+    covariates: pd.Series | pd.DataFrame | None = None,
+    units: pd.Series | bool | None = None,
+    *,
+    sets: GivenSets = None,
+    cleaning: dict[str, Any] | None = None,
+) -> Scan:
+    """What changes with each modulator: levels, spreads, co-expression, edges, regulators and sets.
+
+    `expression` is samples x genes. `modulators` is a Series, what `drug_module` or `survival` returns, or a
+    DataFrame whose columns are tested one by one, NaN where not measured. False discoveries are controlled
+    across them too. `units` names the donor or line that samples share. `sets` maps names to genes, or is a
+    GMT file; they are tested beside the GO terms and the cohort's own programmes.
+    """
+    if modulators is None:
+        raise InputError("modulators: a scan needs at least one. Give a Series or a DataFrame.")
+    cohort = align_cohort(expression, modulators, regulators, targets, covariates, units, cleaning)
+    problems = {name: cohort.problem(name) for name in cohort.modulators}
+    if all(problems.values()):
+        raise InputError(next(iter(problems.values())))
+    chosen = choose_sets(cohort, *given_sets(sets))
+    scans = [
+        unscanned(name, 0, problem) if problem else scan_dataset(cohort.dataset(name), chosen).scan
+        for name, problem in problems.items()
+    ]
+    return Scan.join(scans).across()
+
+
+def given_sets(sets: GivenSets) -> tuple[EnrichmentSettings, Mapping[str, Iterable[str]] | None]:
+    """The arguments of `choose_sets` for what a caller passed."""
+    if isinstance(sets, str | Path):
+        return EnrichmentSettings(gmt=(Path(sets),)), None
+    if sets is not None and (not isinstance(sets, Mapping) or any(isinstance(s, str) for s in sets.values())):
+        raise InputError("sets: give a GMT file, or a mapping from each set's name to a list of its genes.")
+    return EnrichmentSettings(), sets
+
+
+def unscanned(name: str, samples: int, why: str, **facts: Any) -> Scan:
+    """The scan of a modulator that was not tested."""
+    return Scan.of(name, {"modulators": _summary(samples=samples, withheld=why, **facts)}, {})
+
+
+def _summary(samples: int, **facts: Any) -> pd.DataFrame:
+    numbers = dict.fromkeys(["q_network", "smallest_change", "smallest_change_noise"], np.nan)
+    counts = dict.fromkeys([*KINDS, "pairs_tested"], 0) | {"samples": samples, "units": samples}
+    return pd.DataFrame([numbers | counts | {"withheld": "", "units_found": ""} | facts])
+
+
+def scan_dataset(data: Dataset, sets: ChosenSets) -> Scanned:
+    name, samples = data.modulator.name, len(data.samples)
+    if data.modulator.kind == "none":
+        return Scanned(unscanned(name, samples, ""), None)
+    scanner = Scanner(data)
+    facts: dict[str, Any] = {"units": scanner.genes.units.count, "units_found": found_units(data.notes) or ""}
+    if why := _untestable(scanner):
+        return Scanned(unscanned(name, samples, why, **facts), None)
+    pairs = scanner.pairs
+    quick = [pairs.quick(contrast) for contrast in scanner.contrasts]
+    if data.units is None and (factor := limits.inflation(scanner.genes, quick[0][1][pairs.once])):
+        return Scanned(unscanned(name, samples, _DEPENDENT.format(factor=factor), **facts), None)
+
+    found = {"genes": tables.gene_table(scanner)}
+    found["sets"], found["members"] = tables.set_tables(scanner, sets)
+    edges = None
+    if pairs.tested:
+        together = coexpression(pairs, [scores for scores, _ in quick])
+        direct = Direct(pairs, [scores for _, scores in quick])
+        found["pairs"], edges = (
+            tables.pair_table(scanner, together, direct),
+            tables.edge_scores(scanner, direct),
+        )
+        facts |= {"pairs_tested": pairs.tested, "q_network": whole_network(together)}
+        facts |= zip(["smallest_change", "smallest_change_noise"], limits.smallest_change(pairs), strict=True)
+        for kind, scores in (("coexpression", together), ("direct", direct.scores)):
+            facts[kind] = int((np.abs(scores.z[pairs.once]) >= scores.ranking.cut(CALLED)).sum())
+    for kind, (table, score) in KINDS.items():
+        if table != "pairs":
+            facts[kind] = int((found[table][f"q_{score}"] < CALLED).sum())
+    found["modulators"] = _summary(samples, **facts)
+    found["confounders"] = confounders(Scan.of(name, found, {}), data)
+    return Scanned(Scan.of(name, found, data.gene_labels), edges)
+
+
+_DEPENDENT = (
+    "The samples are not independent: nearly every pair of genes seems to change, with scores {factor:.1f} "
+    "times as variable as chance. Replicates, cells of one donor, and imputed or smoothed values do this. "
+    "Name the donor or line under `unit`, or give the values as they were before imputation. If the samples "
+    "are independent, set `unit: false`."
+)
+
+
+def _untestable(scanner: Scanner) -> str:
+    design, data = scanner.genes.design, scanner.data
+    if design.confounded:
+        return (
+            "The covariates leave nothing of the modulator to test. If one of them names the donor or line "
+            "that samples share, give it under `unit` instead."
+        )
+    if not scanner.contrasts or scanner.genes.spare < limits.FEWEST_SPARE:
+        what = "samples" if design.units.are_samples else "units"
+        given = " beside these covariates" if len(data.covariates.columns) else ""
+        return f"{design.units.count:,} {what} are too few to test a change{given}."
+    return ""
