@@ -15,7 +15,7 @@ class KnownNetworks:
 
     def __init__(self, curves, x=None, modulator=None, names=None, shard=3, q=None):
         p, targets, n = curves.shape
-        self.dense, self.shard, self.q = curves.astype(np.float32), shard, q or {}
+        self.dense, self.shard, self.q = curves.astype(np.float32), shard, q
         self.samples_ = pd.Index([f"s{i:03}" for i in range(n)])
         self.regulators_ = pd.Index(names[0] if names else [f"r{j:03}" for j in range(p)])
         self.targets_ = pd.Index(names[1] if names else [f"t{j:03}" for j in range(targets)])
@@ -29,6 +29,7 @@ class KnownNetworks:
         self.data_ = Dataset(
             self.x, Modulator("m", "value", values, values), covariates, self.regulators_, self.targets_
         )
+        self.tuning_ = pd.DataFrame({"pooled_error": 0.0}, self.targets_)
         self.gene_labels_, self.sample_labels_ = {}, {}
         self.modulator_, self.most_shards_alive = self.data_.modulator, 0
 
@@ -47,9 +48,19 @@ class KnownNetworks:
             edges = {"regulator": self.regulators_[regulator], "target": self.targets_[start + target]}
             yield pd.DataFrame(edges), values
 
-    def edges(self):
-        rows = [(*edge, q) for edge, q in self.q.items()]
-        return pd.DataFrame(rows, columns=["regulator", "target", "q_varies"]).assign(low=0.5, high=-0.25)
+    def edges(self, q=None):
+        """All are stable and far above chance. Unless q-values were given, every change passes the test."""
+        regulator, target = np.nonzero(self.dense.any(axis=2))
+        edges = pd.DataFrame({"regulator": self.regulators_[regulator], "target": self.targets_[target]})
+        found = np.where(np.ptp(self.dense[regulator, target], axis=1) > 0, 0.0, 1.0)
+        if self.q is not None:
+            found = [self.q.get(tuple(edge), 1.0) for edge in edges.to_numpy()]
+        edges = edges.assign(pooled=0.1, low=0.5, high=-0.25, q_varies=found, stability=1.0)
+        return edges if q is None else edges[edges["q_varies"] < q]
+
+    def curves(self, edges, units="strength"):
+        rows = self.regulators_.get_indexer(edges["regulator"]), self.targets_.get_indexer(edges["target"])
+        return self.dense[rows] * (2 if units == "weight" else 1)
 
 
 def random_curves(seed, p=6, targets=7, n=24, density=0.5):

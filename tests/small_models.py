@@ -1,11 +1,13 @@
 """Small fitted models of every kind, with one edge that flips sign, for the figures and the report."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from varinet import NetworkProfiler, drug_module, survival
+from varinet.inputs.align import align
 
 # Names that HTML, Plotly, mathtext, a legend and a JavaScript object would each act on.
 REGULATOR, TARGET = "</script><b>", "$\\nope$"
@@ -61,3 +63,16 @@ def fitted(kind):
     if kind == "empty":
         return NetworkProfiler(**settings).fit(expression, dose, regulators=["constructor"], targets=["SPI1"])
     return NetworkProfiler(**settings).fit(expression.assign(FLAT=1.0), modulator)
+
+
+@cache
+def labelled():
+    """The same screen under IDs. Two of its genes share a symbol."""
+    expression, dose = screen()
+    samples = [f"DATA.{i}" for i in range(len(dose))]
+    expression = expression.set_axis(samples).set_axis([f"ENSG{i}" for i in range(1, 7)], axis=1)
+    data = align(expression, dose.set_axis(samples).rename("dose"))
+    symbols = dict(zip(expression, ["TP53", "MDM2", "JUN", "FOS", "SPI1", "SPI1"], strict=True))
+    names = {sample: sample.replace("DATA.", "HCC-") for sample in samples}
+    data = replace(data, gene_labels=symbols, sample_labels=names)
+    return NetworkProfiler(subsamples=4, progress=False).fit_dataset(data)

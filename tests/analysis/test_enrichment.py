@@ -1,6 +1,7 @@
 import gzip
 import socket
 
+import gseapy
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,6 +12,7 @@ from statsmodels.stats.multitest import multipletests
 
 from varinet import InputError
 from varinet.analysis.enrichment import enrich, enrich_lists, read_gmt
+from varinet.analysis.enrichment.testing import tail
 from varinet.analysis.summaries import gene_lists
 from varinet.config.enrichment import EnrichmentSettings
 from varinet.reference import gene_table, go_sets
@@ -90,7 +92,7 @@ def test_published_is_ease_against_the_genome(planted):
     direct = set(go_sets("BP", "direct").set_index("term").loc[PROCESS, "genes"])
     hits, size, genome = len(direct & set(planted[0])) - 1, len(direct), row["background"]
     assert 20_000 < genome < 23_000 and row["term_size"] == size
-    table = [[hits, size - hits], [15 - hits, genome - size - 15 + hits]]
+    table = [[hits, size - hits], [14 - hits, genome - size - 14 + hits]]
     assert row["p"] == pytest.approx(fisher_exact(table, alternative="greater").pvalue)
     assert (found["p"][found["overlap"] == 1] == 1).all()
 
@@ -157,3 +159,42 @@ def test_a_bad_gmt_file_is_explained(tmp_path, content, message):
 def test_a_gene_outside_the_background_is_refused():
     with pytest.raises(InputError, match="not in the background: 'MYC'"):
         enrich(["tp53", "MYC"], ["TP53"])
+
+
+def test_ease_gives_david_s_own_figure():
+    assert tail(np.array([8]), np.array([63]), 182, 6879, ease=True)[0] == pytest.approx(0.00123998, rel=1e-5)
+
+
+def test_p_values_are_gseapy_s(terms, planted):
+    genes, background = planted
+    found = enrich(genes, background, BP).set_index("term")["p"]
+    sets = {term: sorted(terms[term]) for term in found.index}
+    theirs = gseapy.enrich(genes, sets, background=background, outdir=None, no_plot=True).results
+    np.testing.assert_allclose(theirs.set_index("Term")["P-value"][found.index], found, rtol=1e-6)
+
+
+def test_ids_are_tested_by_their_labels(planted):
+    genes, background = planted
+    ids = {gene: str(row) for row, gene in enumerate(background, 1)}
+    labels = {row: gene for gene, row in ids.items()}
+    plain = enrich(genes, background, BP)
+    assert enrich(genes, ids.values(), BP, labels)["symbols"][0].count(",") == 11
+    lists = pd.DataFrame({"gene": list(labels), "symbol": background, "role": "target"})
+    found = enrich_lists(lists.assign(mine=lists["symbol"].isin(genes)), BP)
+    assert found[["term", "p"]].equals(plain[["term", "p"]])
+    assert set(found["symbols"][0].split(", ")) == set(genes[:12])
+
+
+@pytest.mark.parametrize("lifted", [0, 2])
+def test_a_long_ranking_is_tested_without_a_cut(tmp_path, lifted):
+    rng = np.random.default_rng(0)
+    genes = np.array([f"gene{i}" for i in range(600)])
+    sets = {"top": genes[:30], "bottom": genes[30:60]} | {f"s{i}": rng.choice(genes, 30) for i in range(60)}
+    scores = rng.normal(size=600) + lifted * np.repeat([1, -1, 0], [30, 30, 540])
+    lists = pd.DataFrame({"gene": genes, "role": "target", "ranking": scores})
+    found = enrich_lists(lists, own_sets(tmp_path, sets))
+    assert list(found["term"][found["q"] < 0.05]) == ["top"] * bool(lifted)
+    best = found.iloc[0]
+    head = set(genes[np.argsort(-scores)[: best["list_size"]]])
+    assert set(best["genes"].split(", ")) == head & set(sets[best["term"]])
+    assert enrich_lists(lists[:400], own_sets(tmp_path, sets)).empty

@@ -110,7 +110,9 @@ def test_published_change_is_the_range_of_weights_at_ten_samples():
         [2, 1],
         [0, 0],
     ]
-    assert list(regulator_change(model, samples=["s003", "s004"])["change"]) == [5, 0]
+    assert list(regulator_change(model)["change"]) == [1, 0]
+    everything = SummarySettings(supported_only=False)
+    assert list(regulator_change(model, everything, samples=["s003", "s004"])["change"]) == [5, 0]
 
 
 def test_a_significant_edge_that_the_fit_holds_constant_still_counts_as_change():

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from small_models import CLASSES, GENES, KINDS, MODULATOR, REGULATOR, TARGET, fitted, screen
+from small_models import CLASSES, GENES, KINDS, MODULATOR, REGULATOR, TARGET, fitted, labelled, screen
 
 from varinet import load
 from varinet.config.report import ReportSettings
@@ -64,7 +64,8 @@ def test_the_demo_shows_the_stores_numbers(demo_run, open_report):
     model, page = load(demo_run, "palbociclib"), open_report(demo_run / "report.html")
     edges, response = model.edges(), model.modulator_.values.iloc[:, 0].sort_values(kind="stable")
     varying = edges[edges["q_varies"] < 0.05]
-    assert page.inner_text(".verdict:visible h2") == f"{len(varying)} edges change with palbociclib"
+    pairs = set(map(frozenset, varying[EDGE].to_numpy()))
+    assert page.inner_text(".verdict:visible h2") == f"{len(pairs)} links change with palbociclib"
     assert "Simulated" in page.inner_text("header") and "planted" in page.inner_text("#extras")
     assert "not proof of cause" in page.inner_text(".verdict:visible")
 
@@ -223,3 +224,17 @@ def test_every_kind_of_model_can_be_explored(all_kinds, open_report):
             assert_shows(page, model.network("line 50"))
             page.select_option("#edge", label=f"{REGULATOR} → {TARGET}")
             assert fact(page, "low") < 0 < fact(page, "high"), kind
+
+
+def test_a_gene_or_a_sample_is_found_by_its_name_or_its_id(open_report, tmp_path):
+    write_report(labelled(), tmp_path / "report.html")
+    page = open_report(tmp_path / "report.html")
+    for field, typed, where, shown in [
+        ("#gene", "ensg1", "#scope", "Edges of TP53"),
+        ("#gene", "mdm2", "#scope", "Edges of MDM2"),
+        ("#sample", "DATA.7", "#place", "sample HCC-7)"),
+        ("#sample", "hcc-8", "#place", "sample HCC-8)"),
+    ]:
+        page.fill(field, typed)
+        page.press(field, "Enter")
+        assert shown in settled(page).inner_text(where)

@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
-from small_models import MODULATOR, fitted, screen
+from small_models import MODULATOR, fitted, labelled, screen
 
 from varinet import NetworkProfiler, load
 from varinet.config.report import ReportSettings
@@ -56,9 +56,8 @@ def test_no_name_can_end_the_script(name):
 @pytest.mark.parametrize(
     ("kind", "start"),
     [
-        ("null", "Little varies here: no edge changes significantly with other"),
+        ("value", f"1 link changes with {MODULATOR}"),
         ("pooled", "One network for all 180 samples"),
-        ("empty", "No edges were found"),
         ("untested", "Edges were not tested"),
     ],
 )
@@ -66,28 +65,68 @@ def test_the_headline_says_what_was_found(kind, start):
     assert verdict(fitted(kind), fitted(kind).edges()).headline.startswith(start)
 
 
+def judged(called=(), edges=500, **found):
+    """The verdict on edges of strength 0.3, and one of 0.6, with these entries in `verdict_`."""
+    model = copy.copy(fitted("null"))
+    known = {"pairs_tested": 900, "smallest_change": 0.5, "covariate_share": None, "validated_targets": 9}
+    model.verdict_ = known | {"error_intercept": 1, "error_varying": 1, "error_se": 0.01} | found
+    pairs = [*map(tuple, called), *((f"r{i}", "t") for i in range(edges - len(called)))]
+    table = pd.DataFrame(pairs, columns=["regulator", "target"]).assign(pooled=0.3, low=0.3, high=0.3)
+    table["q_varies"] = np.where(np.arange(edges) < len(called), 0.01, 0.5)
+    table.loc[table.index[:1], "low"] = 0.6
+    found = verdict(model, table)
+    return found.headline, " ".join(found.text)
+
+
+SITE = {"column": "site", "share": 0.6, "findings": 2}
+
+
 @pytest.mark.parametrize(
-    ("varying", "error", "headline", "words"),
+    ("given", "headline", "words"),
     [
+        ({}, "No large change of a link with other", "1 of the 500 edges is that strong"),
+        ({"smallest_change": 1.2}, "These data cannot tell", "only 0.60, so even it could vanish unseen"),
+        ({"smallest_change": None}, "These data cannot tell", "a change of any size"),
+        ({"edges": 0}, "These data cannot tell", "No regulator predicts any target"),
+        ({"called": ["ab"], "smallest_change": None}, "1 link changes", "a change of any size"),
+        ({"called": ["ab", "ba", "ac"]}, "2 links change with other", "2 links pass"),
+        ({"called": ["ab"], "pairs_varying": 3}, "3 links change", "3 links pass"),
         (
-            0,
-            0.9,
-            "The network changes with other, but",
-            "better than fixed edges do: the error is 10.0% lower",
+            {"error_varying": 0.9},
+            "No large change",
+            "10.0% lower (standard error 1.0), over 9 target genes. This",
         ),
-        (2, 0.99, "Little varies here: 2 of 500 edges change", "about as well as"),
-        (2, 0.9, "2 edges change with other", "2 pass"),
-        (0, 1.2, "Little varies here: no edge", "worse than fixed edges do: the error is 20.0% higher"),
+        ({"error_varying": 1.2}, "No large change", "worse than fixed edges do: the error is 20.0% higher"),
+        ({"withheld": "Too few donors."}, "Change with other could not be tested", "Too few donors."),
+        ({"edges": 0, "pairs_tested": None, "covariate_share": 1}, "Change with other could not", "--unit"),
+        ({"units": 8}, "No large change", "come from 8 units"),
+        ({"units": 8, "units_found": "Donors were found."}, "No large change", "Donors were found."),
+        (
+            {"called": ["ab", "ac"], "confounders": [SITE | {"surviving": 1}]},
+            "2 links change with other",
+            "site explains 60% of the modulator, and is not a covariate: 1 of 2 findings survives",
+        ),
+        (
+            {"called": ["ab", "ac"], "confounders": [SITE | {"surviving": 0}]},
+            "2 links change with other, but site may be the cause",
+            "0 of 2 findings survive",
+        ),
     ],
 )
-def test_the_verdict_weighs_the_test_and_the_held_out_error(varying, error, headline, words):
-    model = copy.copy(fitted("null"))
-    model.verdict_ = model.verdict_ | {"error_intercept": 1, "error_varying": error, "error_se": 0.01}
-    q = np.where(np.arange(500) < varying, 0.01, 0.5)
-    found = verdict(model, pd.DataFrame({"q_varies": q, "pooled": 0.3, "low": 0.3, "high": 0.3}))
-    assert found.headline.startswith(headline) and words in " ".join(found.text)
-    assert "rate of 5%. For a typical edge" in found.text[0]
-    assert f"about {model.verdict_['smallest_change']:.2f}" in found.text[0]
+def test_the_verdict_says_what_was_found_and_what_could_not_be(given, headline, words):
+    found, text = judged(**given)
+    assert found.startswith(headline) and ("but" in found) == ("but" in headline) and words in text
+
+
+def test_the_page_shows_symbols_and_names_and_keeps_the_ids_for_its_search(tmp_path):
+    write_report(labelled(), tmp_path / "report.html")
+    data = read(tmp_path / "report.html")[1]
+    view = data["views"][0]
+    assert (view["edges"][0]["regulator"], view["edges"][0]["target"]) == ("TP53", "MDM2")
+    assert dict(view["genes"])["TP53"]["id"] == "ENSG1" and "TP53" in dict(view["wide"])
+    assert dict(zip(view["sampleIds"], view["samples"], strict=True))["DATA.7"] == "HCC-7"
+    shown = json.dumps([data["tables"], data["charts"]])
+    assert "TP53" in shown and "DATA." not in shown and not re.search(r"(?<!\()ENSG", shown)
 
 
 def test_a_covariate_that_follows_the_modulator_is_pointed_out():

@@ -28,7 +28,7 @@ class EnrichmentSettings(Settings):
     annotations: Literal["propagated", "direct"] = "propagated"
     """Whether a GO term also holds the genes of its descendants."""
     test: Literal["hypergeometric", "ease"] = "hypergeometric"
-    """`ease` is the same tail with one gene taken off the overlap."""
+    """`ease` is the same tail with one gene taken off the overlap and off the list."""
     background: Literal["modelled", "genome"] = "modelled"
     """What a gene list is compared with."""
     min_size: Annotated[int, Field(ge=1)] = 5

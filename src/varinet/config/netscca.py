@@ -10,7 +10,12 @@ Part = Literal["all", "changing"]
 
 
 class NetSCCASettings(Settings):
-    PUBLISHED: ClassVar[dict[str, Any]] = {"units": "weight", "signed": False, "one_lambda1": True}
+    PUBLISHED: ClassVar[dict[str, Any]] = {
+        "units": "weight",
+        "signed": False,
+        "one_lambda1": True,
+        "supported_only": False,
+    }
 
     preset: Literal["default", "published"] = "default"
     """`published` follows the review; any key given beside it still wins."""
@@ -26,6 +31,8 @@ class NetSCCASettings(Settings):
     """Choose the sparsest fit that keeps this share of the unpenalised fit's held-out variance."""
     units: Literal["strength", "weight"] = "strength"
     """Effects from centred, standardised expression, or from the input as it is."""
+    supported_only: bool = True
+    """Leave out targets with no edge above chance, and changes that do not pass the test."""
     signed: bool = True
     """Let similar genes whose effects are opposed take opposite loadings."""
     one_lambda1: bool = False

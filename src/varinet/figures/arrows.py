@@ -15,6 +15,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
+from varinet.analysis.labels import Labels
 from varinet.figures.layout import ROW, network_layout
 from varinet.figures.palette import GREY, INK, LIGHT, NEGATIVE, POSITIVE, VARIES
 from varinet.figures.style import canvas, say_empty
@@ -52,12 +53,12 @@ def draw_network(
     For networks that are to be compared, give each the same `layout` (from `network_layout`) and the same
     `largest`, the size that gets the widest arrow. Arrows that are false in an optional column `solid`
     are dashed as unstable, and those true in an optional column `varies` glow. `names` says what to
-    write for a gene's ID.
+    write for a gene's ID; by default the table's symbols.
     """
     layout = network_layout(edges) if layout is None else layout
     edges = edges[edges[value] != 0]
     largest = largest or float(edges[value].abs().max())
-    names = names or {}
+    names = Labels.in_table(edges).genes if names is None else names
     with canvas(ax, network_size(layout.rename(index=names))) as ax:
         ax.set(xticks=[], yticks=[])
         ax.spines[:].set(visible=True, color=LIGHT)

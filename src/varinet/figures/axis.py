@@ -11,6 +11,7 @@ import pandas as pd
 from varinet.analysis.summaries import modulator_groups
 from varinet.errors import InputError
 from varinet.figures.palette import CYCLE, HIGH, LOW
+from varinet.inputs.columns import is_class
 
 if TYPE_CHECKING:
     from varinet.profiler import NetworkProfiler
@@ -105,7 +106,7 @@ def modulator_axis(model: NetworkProfiler, required: bool = False) -> Axis:
     if modulator.values.shape[1] != 1:
         return Axis(f"{modulator.name} (position on the main axis)", position, position, None, groups)
     values = modulator.values.iloc[:, 0]
-    if values.dtype == "category":
+    if is_class(values):
         values = values.cat.remove_unused_categories()
         classes = [str(name) for name in values.cat.categories]
         return Axis(modulator.name, values.cat.codes.astype(float), position, classes, groups)

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import pandas as pd
 from matplotlib.axes import Axes
 
-from varinet.figures.axis import modulator_axis
+from varinet.figures.axis import Axis, modulator_axis
 from varinet.figures.palette import BLUE, GREY, INK, LIGHT
+from varinet.figures.scatter import gene_names
 from varinet.figures.style import canvas, label_axis, legend_below
 
 if TYPE_CHECKING:
@@ -44,8 +45,11 @@ def curve_table(model: NetworkProfiler, regulator: str, target: str) -> pd.DataF
 
 def plot_edge(model: NetworkProfiler, regulator: str, target: str, *, ax: Axes | None = None) -> Axes:
     """Each sample's own strength and their mean, over an unpenalised estimate with its 95% bootstrap band."""
-    axis = modulator_axis(model, required=True)
     table = curve_table(model, regulator, target)
+    return draw_curve(modulator_axis(model), table, *gene_names(model, regulator, target), ax)
+
+
+def draw_curve(axis: Axis, table: pd.DataFrame, regulator: str, target: str, ax: Axes | None) -> Axes:
     band, samples = (table[table["series"] == series] for series in ("band", "sample"))
     with canvas(ax) as ax:
         ax.axhline(0, color=LIGHT, linewidth=0.8)

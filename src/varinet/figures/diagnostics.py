@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from varinet.analysis.labels import Labels
 from varinet.figures.axis import modulator_axis
-from varinet.networks.reading import locate
+from varinet.networks.names import locate
 
 if TYPE_CHECKING:
     from varinet.profiler import NetworkProfiler
@@ -36,12 +37,11 @@ def kernel_table(
 ) -> pd.DataFrame:
     """The weight of every sample in the network of each anchor sample."""
     axis = modulator_axis(model, required=True)
-    parts = []
-    for anchor in model.samples_[
-        locate(axis.spread(3) if anchors is None else np.ravel(anchors), model.samples_, "sample")
-    ]:
+    wanted = axis.spread(3) if anchors is None else np.ravel(anchors)
+    parts, labels = [], Labels.of(model)
+    for anchor in model.samples_[locate(wanted, model.samples_, "sample", model.sample_labels_)]:
         weights = model.kernel_weights(anchor, bandwidth)
-        name = axis.classes[int(axis.x[anchor])] if axis.classes else anchor
+        name = axis.classes[int(axis.x[anchor])] if axis.classes else labels.sample(anchor)
         label = f"{name} ({weights.sum() ** 2 / (weights**2).sum():.0f} effective samples)"
         part = pd.DataFrame({"anchor": anchor, "label": label, "x": axis.x, "weight": weights})
         parts.append(part.sort_values("x", kind="stable").rename_axis("sample").reset_index())

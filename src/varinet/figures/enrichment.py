@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from varinet.analysis.enrichment.testing import NOMINAL
+from varinet.config.model import CALLED
 from varinet.figures.palette import CYCLE, GREY
 from varinet.figures.style import canvas, panels
 
@@ -40,7 +41,7 @@ def plot_enrichment(terms: pd.DataFrame, top: int = 5, *, title: str = "", ax: A
         colour = {source: CYCLE[number % len(CYCLE)] for number, source in enumerate(sources)}
         lengths = -np.log10(shown["p"].to_numpy(float).clip(1e-300))
         edges = [colour[source] for source in shown["source"]]
-        fills = [edge if q < NOMINAL else "white" for edge, q in zip(edges, shown["q"], strict=True)]
+        fills = [edge if q < CALLED else "white" for edge, q in zip(edges, shown["q"], strict=True)]
         rows = np.arange(len(shown))
         bars = ax.barh(rows, lengths, 0.7, color=fills, edgecolor=edges)
         counts = [f"{row.overlap}/{row.term_size}" for row in shown.itertuples()]
@@ -49,8 +50,9 @@ def plot_enrichment(terms: pd.DataFrame, top: int = 5, *, title: str = "", ax: A
         ax.tick_params(axis="y", length=0)
         first = shown.iloc[0]
         ax.set(xlim=(0, 1.18 * lengths.max()), ylim=(len(shown) - 0.4, -0.6))
+        listed = f"{first['list_size']:,} of " if shown["list_size"].nunique() == 1 else ""
         ax.set_xlabel(
-            f"−log₁₀ p, with hits / term size\n{first['list_size']:,} of {first['background']:,} genes; "
+            f"−log₁₀ p, with hits / term size\n{listed}{first['background']:,} genes; "
             f"{first['tested']:,} terms tested"
         )
         present = [source for source in sources if source in set(shown["source"])]
@@ -64,7 +66,7 @@ def plot_enrichment(terms: pd.DataFrame, top: int = 5, *, title: str = "", ax: A
 def enrichment_figure(terms: pd.DataFrame, top: int = 3) -> tuple[Figure, pd.DataFrame]:
     """A panel for each list of `enrich_lists` with a q under 0.05, or for the best; and the rows drawn."""
     lists = {name: leading_terms(rows, top) for name, rows in terms.groupby("list", sort=False)}
-    passing = terms["list"][terms["q"] < NOMINAL].nunique()
+    passing = terms["list"][terms["q"] < CALLED].nunique()
     drawn = [(name, rows) for name, rows in lists.items() if len(rows)][: min(max(passing, 1), MOST_LISTS)]
     drawn = drawn or [("gene sets", terms[:0])]
     bars = [max(len(rows), 2) for _, rows in drawn]

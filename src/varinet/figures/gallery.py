@@ -10,21 +10,23 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from varinet.analysis.evidence import EDGE, one_per_pair
+from varinet.analysis.labels import Labels
 from varinet.analysis.summaries import hubs, median_networks, regulator_change
 from varinet.config.model import CALLED
 from varinet.config.report import ReportSettings
 from varinet.config.summaries import SummarySettings
 from varinet.figures.arrows import network_size
 from varinet.figures.axis import MOST_GROUPS, is_pooled, modulator_axis
-from varinet.figures.curve import curve_table, plot_edge
+from varinet.figures.curve import curve_table, draw_curve
 from varinet.figures.diagnostics import kernel_table, modulator_counts, tuning_table
 from varinet.figures.kernel import plot_kernel_weights
 from varinet.figures.layout import network_layout
-from varinet.figures.leading import EDGE, leading_edges, with_stability
+from varinet.figures.leading import leading_edges, with_stability
 from varinet.figures.modulator import plot_modulator
 from varinet.figures.network import draw_leading
 from varinet.figures.regulators import draw_change, draw_hubs, top_changes, top_hubs
-from varinet.figures.scatter import plot_scatter, scatter_table
+from varinet.figures.scatter import draw_scatter, scatter_table
 from varinet.figures.style import panels, save, say_empty
 from varinet.figures.tuning import plot_tuning
 
@@ -52,8 +54,10 @@ def save_figures(
         hubs(median_networks(model, settings=summaries), summaries),
         regulator_change(model, summaries),
     )
+    labels = Labels.of(model)
+    rankings = labels.beside(rankings[0]), labels.beside(rankings[1])
     for name, (figure, table), note in _figures(model, settings, summaries, rankings):
-        save(figure, Path(folder) / name, table, f"{note} {settings.label}".strip())
+        save(figure, Path(folder) / name, labels.beside(table), f"{note} {settings.label}".strip())
 
 
 def _figures(
@@ -69,9 +73,10 @@ def _figures(
     yield "hubs", (draw_hubs(central, summaries.hubs_by, units), central), ""
     if is_pooled(model):
         return
-    yield "regulator_change", (draw_change(change, units), change), ""
-    yield "edges", _close_ups(model, edges.head(CLOSE_UPS), plot_edge, curve_table), ""
-    yield "scatter", _close_ups(model, edges.head(CLOSE_UPS), plot_scatter, scatter_table), some
+    yield "regulator_change", (draw_change(change, units, summaries.supported_only), change), ""
+    surest = one_per_pair(edges.head(2 * CLOSE_UPS)).head(CLOSE_UPS)
+    yield "edges", _close_ups(model, surest, draw_curve, curve_table), ""
+    yield "scatter", _close_ups(model, surest, draw_scatter, scatter_table), some
     yield "modulator", (plot_modulator(model), modulator_counts(model)), ""
     yield "kernel", (plot_kernel_weights(model), kernel_table(model).drop(columns="label")), ""
     yield "tuning", (plot_tuning(model), tuning_table(model)), ""
@@ -96,13 +101,13 @@ def _networks(model: NetworkProfiler, edges: pd.DataFrame) -> Drawn:
         }
     else:
         strengths = {f"Low {name}": edges["low"], f"High {name}": edges["high"]}
-    layout = network_layout(edges)
-    width, height = network_size(layout)
+    layout, names = network_layout(edges), Labels.of(model).genes
+    width, height = network_size(layout.rename(index=names))
     columns = min(len(strengths), 3 if len(strengths) != 4 else 2)
     rows = -(-len(strengths) // columns)
     with panels(rows, columns, (columns * width, rows * height)) as (figure, axes):
         for (title, strength), ax in zip(strengths.items(), axes, strict=False):
-            draw_leading(edges, strength, layout, title, [], ax)
+            draw_leading(edges, strength, layout, title, [], names, ax)
         for ax in axes[len(strengths) :]:
             ax.remove()
     parts = [
@@ -114,17 +119,18 @@ def _networks(model: NetworkProfiler, edges: pd.DataFrame) -> Drawn:
 def _close_ups(
     model: NetworkProfiler,
     edges: pd.DataFrame,
-    plot: Callable[..., Axes],
+    draw: Callable[..., Axes],
     numbers: Callable[..., pd.DataFrame],
 ) -> Drawn:
     """A panel for each of the edges that are surest to vary."""
-    parts = []
+    parts, labels = [], Labels.of(model)
     with panels(1, max(len(edges), 1), (3.6 * max(len(edges), 1), 3.1)) as (figure, axes):
         for (regulator, target, q), ax in zip(edges[[*EDGE, "q_varies"]].to_numpy(), axes, strict=False):
-            plot(model, regulator, target, ax=ax)
+            table, names = numbers(model, regulator, target), (labels.gene(regulator), labels.gene(target))
+            draw(modulator_axis(model), table, *names, ax)
             test = "" if pd.isna(q) else f" (q = {q:.2g})" if q < CALLED else " (no clear change)"
-            ax.set_title(f"{regulator} → {target}{test}")
-            parts.append(numbers(model, regulator, target).assign(regulator=regulator, target=target))
+            ax.set_title(" → ".join(names) + test)
+            parts.append(table.assign(regulator=regulator, target=target))
         if edges.empty:
             say_empty(axes[0], "No edges")
     return figure, pd.concat(parts) if parts else edges[EDGE]

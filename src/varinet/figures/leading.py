@@ -11,10 +11,6 @@ from varinet.config.model import CALLED
 if TYPE_CHECKING:
     from varinet.profiler import NetworkProfiler
 
-EDGE = ["regulator", "target"]
-STABLE = 0.6
-"""An edge with less `stability` is drawn dashed."""
-
 
 def peak(edges: pd.DataFrame) -> pd.Series:
     """Each edge's largest size: overall, or at either end of the modulator."""

@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from varinet.analysis.labels import shown
 from varinet.figures.palette import GREY, INK, NEGATIVE, POSITIVE
 from varinet.figures.style import canvas, panels
 
@@ -26,18 +27,18 @@ def plot_loadings(
 ) -> Axes:
     """Draw the largest loadings in one column of `loadings_`."""
     present = loadings[loadings != 0]
-    shown = present[present.abs().nlargest(top).index]
+    largest = present[present.abs().nlargest(top).index]
     with canvas(ax) as ax:
-        rows = np.arange(len(shown))
-        ax.barh(rows, shown, 0.7, color=[POSITIVE if value > 0 else NEGATIVE for value in shown])
+        rows = np.arange(len(largest))
+        ax.barh(rows, largest, 0.7, color=[POSITIVE if value > 0 else NEGATIVE for value in largest])
         ax.axvline(0, color=GREY, linewidth=0.7)
         ax.set_yticks(
-            rows, [name if len(name) <= 18 else name[:17] + "…" for name in shown.index], fontsize=7.5
+            rows, [name if len(name) <= 18 else name[:17] + "…" for name in largest.index], fontsize=7.5
         )
         ax.tick_params(axis="y", length=0)
         ax.spines["left"].set_visible(False)
-        more = f" ({len(shown)} of {len(present):,})" if len(present) > top else ""
-        ax.set(title=title, xlabel=f"Loading{more}", ylim=(max(len(shown), 5) - 0.4, -0.6))
+        more = f" ({len(largest)} of {len(present):,})" if len(present) > top else ""
+        ax.set(title=title, xlabel=f"Loading{more}", ylim=(max(len(largest), 5) - 0.4, -0.6))
     return ax
 
 
@@ -68,21 +69,23 @@ def netscca_figure(
     parts = list(components["part"].unique())
     if not parts:
         with panels(1, 1, (4.6, 0.8)) as (figure, (ax,)):
-            ax.text(0, 0.5, "There are no effects, and so no components.", color=GREY)
+            ax.text(0, 0.5, "No edge stands out, so there are no components.", color=GREY)
             ax.set_axis_off()
         return figure, components
     drawn = [components[["part", "component", "explained"]]]
     columns = 2 + min(int(components["part"].value_counts().max()), 2)
     with panels(len(parts), columns, (2.25 * columns, 2.5 * len(parts))) as (figure, axes):
         for part, row in zip(parts, axes.reshape(-1, columns), strict=True):
-            own = components[components["part"] == part].set_index("component")
+            own = shown(components)[components["part"] == part].set_index("component")
             weak = "\n(no module above noise)" if own["above_noise"].eq(False).all() else ""
             hubs = own["top_regulators"][own["regulators"] == 1].str[:12]
             plot_variance(own["explained"].rename(hubs.to_dict()), title=PARTS[part] + weak, ax=row[0])
             own = own.sort_values("regulators", key=lambda count: count == 1, kind="stable")
             for ax, name in zip(row[1:-1], own.index, strict=False):
                 rows = loadings[(loadings["part"] == part) & (loadings["component"] == name)]
-                plot_loadings(rows.set_index("regulator")["loading"], title=f"{name} regulators", ax=ax)
+                plot_loadings(
+                    shown(rows).set_index("regulator")["loading"], title=f"{name} regulators", ax=ax
+                )
                 drawn.append(rows.head(LOADINGS))
             drawn.append(scores[(scores["part"] == part) & (scores["component"] == own.index[0])])
             samples = drawn[-1].set_index("sample")

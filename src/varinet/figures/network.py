@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from varinet.analysis.evidence import EDGE, STABLE
+from varinet.analysis.labels import Labels
 from varinet.config.model import CALLED
 from varinet.config.report import ReportSettings
 from varinet.figures.arrows import draw_network
 from varinet.figures.layout import network_layout
-from varinet.figures.leading import EDGE, STABLE, leading_edges, peak, with_stability
+from varinet.figures.leading import leading_edges, peak, with_stability
 from varinet.figures.scatter import find_gene
 
 if TYPE_CHECKING:
@@ -32,7 +34,7 @@ def plot_network(
 
     The layout and the widths depend on neither `sample` nor `at`, so two calls can be compared.
     """
-    edges = model.edges()
+    edges, labels = model.edges(), Labels.of(model)
     if gene is not None:
         gene = find_gene(model, gene)
         # A gene's strongest edges are wanted, whether or not their stability is known yet.
@@ -43,8 +45,9 @@ def plot_network(
     else:
         network = model.network(sample, at=at)
         strength = edges.merge(network, how="left", on=EDGE)["strength"].fillna(0)
-        title = str(sample) if at is None else f"{model.modulator_.name} = {at}"
-    return draw_leading(edges, strength, network_layout(edges), title, [] if gene is None else [gene], ax)
+        title = labels.sample(str(sample)) if at is None else f"{model.modulator_.name} = {at}"
+    marked = [] if gene is None else [gene]
+    return draw_leading(edges, strength, network_layout(edges), title, marked, labels.genes, ax)
 
 
 def draw_leading(
@@ -53,6 +56,7 @@ def draw_leading(
     layout: pd.DataFrame,
     title: str,
     highlight: list[str],
+    names: dict[str, str],
     ax: Axes | None,
 ) -> Axes:
     """Rows of a model's `edges()` at the given strengths, the unstable dashed and the varying marked."""
@@ -60,5 +64,5 @@ def draw_leading(
         strength=strength, solid=~(edges["stability"] < STABLE), varies=edges["q_varies"] < CALLED
     )
     return draw_network(
-        shown, layout=layout, largest=peak(edges).max(), highlight=highlight, title=title, ax=ax
+        shown, layout=layout, largest=peak(edges).max(), highlight=highlight, title=title, names=names, ax=ax
     )

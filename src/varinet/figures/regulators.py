@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
+from varinet.analysis.labels import Labels, shown
 from varinet.analysis.summaries import hubs, median_networks, regulator_change
 from varinet.config.summaries import SummarySettings
 from varinet.figures.axis import group_colours
@@ -35,18 +36,21 @@ def top_hubs(table: pd.DataFrame, top: int = TOP) -> pd.DataFrame:
 def plot_regulator_change(
     model: NetworkProfiler, *, top: int = TOP, settings: SummarySettings | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Regulators by the summed range of their edges; grey where none of those edges passes the test."""
+    """Regulators by the summed range of their edges that vary."""
     settings = settings or SummarySettings()
-    return draw_change(top_changes(regulator_change(model, settings), top), settings.units or model.units, ax)
+    table = top_changes(regulator_change(model, settings), top)
+    return draw_change(table, settings.units or model.units, settings.supported_only, ax)
 
 
-def draw_change(table: pd.DataFrame, units: str, ax: Axes | None = None) -> Axes:
+def draw_change(table: pd.DataFrame, units: str, tested: bool, ax: Axes | None = None) -> Axes:
+    """With `tested`, the table holds only the changes that pass the test."""
+    nothing = "No change of an edge passes the test" if tested else "Every edge is the same in all samples"
     with canvas(ax) as ax:
         rows = np.arange(len(table))
         ax.barh(rows, table["change"], height=0.7, color=np.where(table["significant"] > 0, BLUE, LIGHT))
-        _name_rows(ax, list(table["regulator"]), "Every edge is the same in all samples")
+        _name_rows(ax, list(shown(table)["regulator"]), nothing)
         ax.set(xlabel=f"summed range of {units}", title="Regulators that change most")
-        if len(table):
+        if len(table) and not tested:
             keys = [
                 Patch(color=BLUE, label="an edge varies significantly"),
                 Patch(color=LIGHT, label="none does"),
@@ -61,15 +65,16 @@ def plot_hubs(
     """The best-connected genes in the median network of each end of the modulator, or of each class."""
     settings = settings or SummarySettings()
     table = top_hubs(hubs(median_networks(model, settings=settings), settings), top)
-    return draw_hubs(table, settings.hubs_by, settings.units or model.units, ax)
+    return draw_hubs(Labels.of(model).beside(table), settings.hubs_by, settings.units or model.units, ax)
 
 
 def draw_hubs(table: pd.DataFrame, by: str, units: str, ax: Axes | None = None) -> Axes:
+    table = shown(table)
     genes, groups = list(table["gene"].unique()), list(table.sort_index()["group"].unique())
     sizes = table.pivot(index="gene", columns="group", values=by).reindex(genes).fillna(0)
     with canvas(ax) as ax:
         bars = _bar_per_group(ax, sizes, groups) if len(groups) <= 4 else _dot_per_group(ax, sizes)
-        _name_rows(ax, genes, "No edges")
+        _name_rows(ax, genes, "No edge stands out from chance")
         measure = {"total": f"summed {units} of edges", "degree": "strongest edges"}
         ax.set(xlabel=measure[by], title="Hubs")
         if len(groups) > 1:

@@ -41,18 +41,25 @@ def read_gmt(path: str | Path) -> pd.DataFrame:
     return pd.DataFrame({"term": list(sets), "name": list(sets), "genes": list(sets.values())})
 
 
-def symbols(genes: Iterable[str]) -> dict[str, str]:
+def symbols(genes: Iterable[str], labels: Mapping[str, str] | None = None) -> dict[str, str]:
     """What each gene is compared by: its current human symbol or, failing that, its name; in capitals.
 
-    Two genes never become one: a name whose symbol another gene already has stays as it is.
+    A gene's name is its entry in `labels`, if it has one. Two genes never become one: of those that would,
+    the one that is spelt so keeps the symbol, and the others their own IDs.
     """
-    symbol = {name: name.upper() for name in sorted(set(genes))}
-    taken = set(symbol.values())
-    for name in sorted(symbol.keys() - set(gene_table()["symbol"].to_list())):
-        if (current := (current_symbol(name) or name).upper()) not in taken:
-            symbol[name] = current
-            taken.add(current)
+    names = {gene: (labels or {}).get(gene, gene) for gene in sorted(set(genes))}
+    human = human_symbols(names.values())
+    wanted = {gene: human.get(name, name).upper() for gene, name in names.items()}
+    symbol, taken = {}, set()
+    for gene in sorted(names, key=lambda gene: (gene != wanted[gene], names[gene].upper() != wanted[gene])):
+        symbol[gene] = gene.upper() if wanted[gene] in taken else wanted[gene]
+        taken.add(symbol[gene])
     return symbol
+
+
+def human_symbols(names):
+    known = set(gene_table()["symbol"].to_list())
+    return {name: found for name in names if name not in known and (found := current_symbol(name))}
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from varinet.analysis.labels import Labels
 from varinet.config.model import CALLED
 from varinet.report.blocks import Section, Table
 from varinet.report.run import Run
@@ -20,11 +23,11 @@ MOST_TERMS = 500
 
 def analysis_sections(model: NetworkProfiler, run: Run) -> list[Section]:
     folder = f"analysis/{slug(model.modulator_.name)}"
-    makers = {
+    makers: dict[str, Callable[[Run, str], Section]] = {
         "hubs": _hubs,
         "netscca_components": _netscca,
         "enrichment": _enrichment,
-        "xprediction_summary": _xprediction,
+        "xprediction_summary": partial(_xprediction, labels=Labels.of(model)),
     }
     return [make(run, folder) for name, make in makers.items() if run.has(f"{folder}/{name}.tsv")]
 
@@ -60,7 +63,11 @@ def _hubs(run: Run, folder: str) -> Section:
     frame = run.read(source).sort_values("rank", kind="stable")
     frame = frame[["gene", *frame.columns.drop("gene")]]
     text = ["The best-connected genes in the median network of each group of samples. A hub need not change."]
-    return Section("Hubs", text, [Table("Hub genes", caption, frame, source, "There are no edges.")])
+    empty = "There are no edges."
+    if run.settings.summaries.supported_only:
+        text[0] += " Only edges that are stronger than chance and not unstable count."
+        empty = "No edge stands out from chance."
+    return Section("Hubs", text, [Table("Hub genes", caption, frame, source, empty)])
 
 
 def _netscca(run: Run, folder: str) -> Section:
@@ -74,9 +81,19 @@ def _netscca(run: Run, folder: str) -> Section:
     caption = (
         "Explained is the share of the effects' variance. A component that is not above noise may be chance."
     )
+    if "changing" in run.settings.netscca.parts and "changing" not in set(frame["part"]):
+        text[0] += " The changing part is empty: no edge both passes the test and bends in the fit."
     if not frame["converged"].all():
         caption += " The solver did not converge, so the loadings are approximate."
-    tables = [Table("Components", caption, frame[shown], components, "There are no effects to analyse.")]
+    tables = [
+        Table(
+            "Components",
+            caption,
+            frame[shown],
+            components,
+            "No edge stands out, so there is nothing to analyse.",
+        )
+    ]
     if len(frame):
         weights = run.read(loadings).sort_values("loading", key=abs, ascending=False, kind="stable")
         weights = weights[["regulator", "part", "component", "loading"]]
@@ -100,14 +117,14 @@ def _enrichment(run: Run, folder: str) -> Section:
     caption = (
         "Overlap is how many of the list's genes a term holds. Near-copies of a better term are left out."
     )
-    caption += " A list of strongest edges describes the network, not its change."
+    caption += " The strongest edges and the hub ranking describe the network, not its change."
     shown = distinct[["name", "term", "list", "overlap", "term_size", "fold", "q", "genes"]].head(MOST_TERMS)
     empty = "No gene list overlaps a term that could be tested."
     table = Table("GO terms and gene sets", caption, shown, source, empty, total=len(frame))
     return Section("Enriched processes", [text], [table])
 
 
-def _xprediction(run: Run, folder: str) -> Section:
+def _xprediction(run: Run, folder: str, labels: Labels) -> Section:
     summary = run.read(f"{folder}/xprediction_summary.tsv").iloc[0]
     performance, importance = (f"{folder}/xprediction_{name}.tsv" for name in ("performance", "importance"))
     scores = Table(
@@ -118,6 +135,7 @@ def _xprediction(run: Run, folder: str) -> Section:
     )
     edges = run.read(importance)
     edges = edges[edges.filter(["p", "regulator_p"]).min(axis=1) < 1]  # the others were never in a model
+    edges = edges.assign(**{name: edges[name].map(labels.edge) for name in ("feature", "group")})
     columns = [name for name in ("feature", "importance", "p", "q", "regulator_q", "group") if name in edges]
     caption = "Importance is how much worse the prediction gets without the edge and its group."
     if "regulator_q" in edges:

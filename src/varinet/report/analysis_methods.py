@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from varinet.analysis.evidence import STABLE
+from varinet.analysis.summaries.files import RANKING
 from varinet.config.enrichment import EnrichmentSettings
 from varinet.config.netscca import NetSCCAStage
 from varinet.config.summaries import SummarySettings
@@ -29,7 +31,7 @@ def analysis_methods(model: NetworkProfiler, run: Run) -> list[str]:
     sentences = {
         "hubs": _summaries(settings.summaries, model),
         "netscca_components": _netscca(settings.netscca),
-        "enrichment": _enrichment(settings.enrichment),
+        "enrichment": _enrichment(settings.enrichment, ranked_by_gsea(run, folder)),
         "xprediction_summary": _xprediction(settings.xprediction),
     }
     return [text for name, text in sentences.items() if run.has(f"{folder}/{name}.tsv")]
@@ -46,9 +48,15 @@ def _summaries(settings: SummarySettings, model: NetworkProfiler) -> str:
         "total": f"the summed absolute {settings.units or model.units} of their edges",
         "degree": f"their degree among the strongest {settings.strongest:.0%} of edges",
     }
-    return (
+    text = (
         f"Networks were summarised by their median over {groups}, and hubs ranked by {by[settings.hubs_by]}."
     )
+    if settings.supported_only:
+        text += (
+            " Summaries counted the edges that vary, and those over √(2 log p) standard errors, for p "
+            f"regulators, whose stability was not under {STABLE}."
+        )
+    return text
 
 
 def _netscca(settings: NetSCCAStage) -> str:
@@ -66,7 +74,12 @@ def _netscca(settings: NetSCCAStage) -> str:
     )
 
 
-def _enrichment(settings: EnrichmentSettings) -> str:
+def ranked_by_gsea(run: Run, folder: str) -> bool:
+    source = f"{folder}/enrichment.tsv"
+    return run.has(source) and bool(run.read(source)["list"].str.startswith(RANKING).any())
+
+
+def _enrichment(settings: EnrichmentSettings, gsea: bool) -> str:
     parts = listed([ONTOLOGIES[name] for name in settings.ontologies])
     sets = [f"Gene Ontology terms ({parts}; release {go_release()})"] if parts else []
     sets += [f"the sets in {path.name}" for path in settings.gmt]
@@ -74,7 +87,7 @@ def _enrichment(settings: EnrichmentSettings) -> str:
     return (
         f"Gene lists were tested for {listed(sets)} by {test}, against the "
         f"{'genome' if settings.background == 'genome' else 'modelled genes'}, with Benjamini–Hochberg "
-        "correction."
+        f"correction.{' The ranking of hubs was tested by unweighted preranked GSEA (GSEApy).' * gsea}"
     )
 
 

@@ -9,12 +9,12 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from varinet import __version__
+from varinet.analysis.evidence import STABLE
 from varinet.config.model import CALLED
 from varinet.config.report import ReportSettings
 from varinet.errors import InputError
 from varinet.figures import palette
 from varinet.figures.axis import MOST_GROUPS
-from varinet.figures.leading import STABLE
 from varinet.profiler import NetworkProfiler, load
 from varinet.report.analyses import analysis_sections, consensus_sections
 from varinet.report.blocks import Chart, Section, Table, listed

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from varinet.analysis.labels import Labels
 from varinet.figures.axis import is_pooled, modulator_axis
 from varinet.figures.diagnostics import (
     TUNING_LABELS,
@@ -34,7 +35,9 @@ def diagnostics_section(model: NetworkProfiler, size: float) -> Section:
         "Tuning of each target",
         "The effective sample size (n eff) and the leave-one-out error of the chosen fit, beside the pooled "
         "fit's. A pooled fit has no bandwidth. Varying edges have a curve, significant or not.",
-        tuning.sort_values("gain", ascending=False)
+        Labels.of(model)
+        .instead(tuning)
+        .sort_values("gain", ascending=False)
         .drop(columns=["fit", "gain", "violation"])
         .dropna(axis=1, how="all"),
     )

@@ -16,6 +16,13 @@ def dropped_section(data: Dataset, source: str) -> Section:
     reasons = reasons[["kind", "count", "action", "reason"]]
     # Round by round through the reasons, so that a long list of one kind does not crowd out the others.
     turn = notes.groupby(["kind", "action", "reason"]).cumcount() // 100
+    labels = {"sample": data.sample_labels, "gene": data.gene_labels}
+    known = [labels.get(kind, {}).get(name) for kind, name in notes[["kind", "name"]].to_numpy()]
+    notes = notes.assign(
+        name=[
+            f"{label} ({name})" if label else name for label, name in zip(known, notes["name"], strict=True)
+        ]
+    )
     tables = [
         Table("By reason", "", reasons.sort_values("count", ascending=False, kind="stable"), source),
         Table(

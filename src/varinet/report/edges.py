@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from varinet.analysis.evidence import one_per_pair
+from varinet.analysis.labels import Labels, shown
 from varinet.analysis.summaries import regulator_change
 from varinet.config.model import CALLED
 from varinet.figures.axis import ends, is_pooled, modulator_axis
@@ -34,29 +36,34 @@ def leader_tables(model: NetworkProfiler, edges: pd.DataFrame, run: Run | None) 
     """What follows the verdict: the edges that vary, or come closest, and the regulators that change most."""
     if is_pooled(model) or edges.empty:
         return []
-    varying = edges[edges["q_varies"] < CALLED]
+    varying, labels = one_per_pair(edges[edges["q_varies"] < CALLED]), Labels.of(model)
     columns = ["low", "high", "q_varies", "stability"]
     tables = []
     if len(varying):
         caption = f"{_low_and_high(model)}; an edge may also peak in between. Choose one to see it."
         if modulator_axis(model).classes:
             caption = f"{_low_and_high(model)}. Choose an edge to see it."
-        frame = _named(varying.head(LEADERS), columns)
+        caption += " Each pair of genes is listed once, by its surer direction."
+        frame = _named(labels.instead(varying.head(LEADERS)), columns)
         tables.append(
-            Table("Edges that vary", caption, frame, "edges.tsv" if run else "", total=len(varying))
+            Table("Links that change", caption, frame, "edges.tsv" if run else "", total=len(varying))
         )
     elif edges["q_varies"].notna().any():
         caption = f"None is significant; some edges come this close by chance. {_low_and_high(model)}."
-        tables.append(Table("The closest candidates", caption, _named(edges.head(CLOSEST), columns)))
-    return [*tables, _changing_regulators(model, run, LEADERS if len(varying) else CLOSEST)]
+        closest = labels.instead(one_per_pair(edges.head(CLOSEST)))
+        tables.append(Table("The closest candidates", caption, _named(closest, columns)))
+    regulators = _changing_regulators(model, run, LEADERS if len(varying) else CLOSEST)
+    return [*tables, regulators] if len(regulators.frame) else tables
 
 
 def _changing_regulators(model: NetworkProfiler, run: Run | None, most: int) -> Table:
     source = f"analysis/{slug(model.modulator_.name)}/regulator_change.tsv"
-    table = run.read(source) if run and run.has(source) else regulator_change(model)
+    table = run.read(source) if run and run.has(source) else shown(regulator_change(model))
     table = table[table["change"] > 0]
     units = (run and run.settings.summaries.units) or model.units
-    caption = f"Change sums the ranges in {units} of a regulator's edges; significant counts those that vary."
+    tested = not run or run.settings.summaries.supported_only
+    caption = f"Change sums the ranges in {units} of a regulator's edges{' that vary' * tested}; significant "
+    caption += "counts those that vary." if not tested else "counts them."
     if not table["significant"].any():
         caption += " With none, this ranking may be noise."
     return Table(
@@ -64,7 +71,6 @@ def _changing_regulators(model: NetworkProfiler, run: Run | None, most: int) -> 
         caption,
         table[["regulator", "change", "significant", "top_target"]].head(most),
         source if run and run.has(source) else "",
-        "Every edge has the same strength in all samples.",
         total=len(table) if table["significant"].any() else 0,
     )
 

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from varinet.analysis.evidence import EDGE
+from varinet.analysis.labels import Labels
 from varinet.config.report import ReportSettings
 from varinet.figures.axis import Axis, ends, is_pooled, modulator_axis
 from varinet.figures.layout import network_layout
-from varinet.figures.leading import EDGE, leading_edges, peak, with_stability
+from varinet.figures.leading import leading_edges, peak, with_stability
 from varinet.report.packing import BYTES_PER_VALUE, as_script, pack, rows
 
 if TYPE_CHECKING:
@@ -30,19 +32,22 @@ def explorer_data(
     """`edges` are the model's; `size` is the bytes that the result may take."""
     axis = modulator_axis(model)
     samples = _samples(axis, size, settings)
-    view = _frame_of_reference(model, axis, samples)
+    labels = Labels.of(model)
+    view = _frame_of_reference(model, axis, samples, labels)
     wanted = with_stability(model, _wanted(edges, settings))
     degree = pd.concat([edges["regulator"], edges["target"]]).value_counts()
     curves = model.curves(wanted, samples) if len(wanted) else np.zeros((0, len(samples)))
     room = size - len(as_script(view)) - 200 * settings.network_edges  # the last is for the layouts
+    expression = model.data_.expression
     held: list[dict[str, Any]] = []
     genes: dict[str, dict[str, Any]] = {}
-    for row, curve in zip(rows(wanted[COLUMNS]), curves, strict=True):
+    named = labels.instead(wanted).assign(group=wanted["group"].map(labels.listed))
+    for row, ids, curve in zip(rows(named[COLUMNS]), wanted[EDGE].to_numpy(), curves, strict=True):
         edge = dict(zip(COLUMNS, row, strict=True)) | {"curve": pack(curve)}
         new = {
-            gene: {"edges": int(degree[gene]), "expression": pack(model.data_.expression[gene].loc[samples])}
-            for gene in row[:2]
-            if gene not in genes
+            name: {"id": gene, "edges": int(degree[gene]), "expression": pack(expression[gene].loc[samples])}
+            for name, gene in zip(row[:2], ids, strict=True)
+            if name not in genes
         }
         room -= len(as_script([edge, list(new.items())])) + _band_bytes(axis)
         if room < 0 and held:
@@ -50,8 +55,8 @@ def explorer_data(
         held.append(edge)
         genes |= new
     if held and not is_pooled(model):
-        view["bandX"] = _add_bands(model, axis, held)
-    drawn = wanted.head(min(settings.network_edges, len(held)))
+        view["bandX"] = _add_bands(model, axis, wanted.head(len(held)), held)
+    drawn = named.head(min(settings.network_edges, len(held)))
     return view | {
         "edges": held,
         "genes": list(genes.items()),
@@ -65,13 +70,17 @@ def explorer_data(
 def _samples(axis: Axis, size: float, settings: ReportSettings) -> pd.Index:
     """All samples in order, or an even spread of as many as leave room for the first network."""
     ordered = axis.x.sort_values(kind="stable").index
-    each = len(as_script(list(ordered))) / len(ordered) + 40 + 3 * settings.network_edges * BYTES_PER_VALUE
+    each = (
+        2 * len(as_script(list(ordered))) / len(ordered) + 40 + 3 * settings.network_edges * BYTES_PER_VALUE
+    )
     most = int(np.clip(0.7 * size / each, 20, MOST_SAMPLES))
     keep = np.isin(np.arange(len(ordered)), np.linspace(0, len(ordered) - 1, most).round())
     return ordered[keep | ordered.isin(axis.spread(len(axis.classes)) if axis.classes else [])]
 
 
-def _frame_of_reference(model: NetworkProfiler, axis: Axis, samples: pd.Index) -> dict[str, Any]:
+def _frame_of_reference(
+    model: NetworkProfiler, axis: Axis, samples: pd.Index, labels: Labels
+) -> dict[str, Any]:
     """The samples, their places and their groups."""
     modulator, ticks = model.modulator_, axis.even_ticks()
     group = np.full(len(samples), -1)
@@ -83,7 +92,8 @@ def _frame_of_reference(model: NetworkProfiler, axis: Axis, samples: pd.Index) -
         "axis": axis.label,
         "classes": axis.classes,
         "ends": ends(model),
-        "samples": list(samples),
+        "samples": [labels.sample(sample) for sample in samples],
+        "sampleIds": list(samples) if labels.samples else [],
         "x": [row[0] for row in rows(axis.even.loc[samples].to_frame())],
         "xaxis": {"title": axis.even_label, "tickvals": list(ticks), "ticktext": list(ticks.values())},
         "values": [] if axis.classes else _values_in_words(modulator.values.loc[samples]),
@@ -112,9 +122,11 @@ def _band_bytes(axis: Axis) -> float:
     return 3 * (40 + BYTES_PER_VALUE * max(30, len(axis.classes or [])))
 
 
-def _add_bands(model: NetworkProfiler, axis: Axis, held: list[dict[str, Any]]) -> list[float]:
+def _add_bands(
+    model: NetworkProfiler, axis: Axis, edges: pd.DataFrame, held: list[dict[str, Any]]
+) -> list[float]:
     """Give each edge its band, and return the places on the axis that all bands share."""
-    bands = model.bands(pd.DataFrame(held, columns=EDGE))
+    bands = model.bands(edges)
     values = bands[["estimate", "lower", "upper"]].to_numpy().reshape(len(held), -1, 3)
     for edge, own in zip(held, values, strict=True):
         edge["band"] = [pack(column) for column in own.T]

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from varinet import __version__
 from varinet.config.model import CALLED
 from varinet.figures.axis import is_pooled
-from varinet.report.analysis_methods import analysis_methods
+from varinet.report.analysis_methods import analysis_methods, ranked_by_gsea
 from varinet.report.blocks import count, listed
 from varinet.report.run import Run
+from varinet.text import slug
 
 if TYPE_CHECKING:
     from varinet.profiler import NetworkProfiler
@@ -151,6 +152,11 @@ def _inference(model: NetworkProfiler) -> list[str]:
             "variance, and given the target's stronger interactions; edges with a Benjamini–Hochberg q "
             f"under {CALLED} were said to vary."
         )
+    if found.get("units"):
+        text.append(
+            f"The samples came from {count(found['units'], 'unit')}, which tests, folds, half-samples and "
+            "bands treated as the independent observations."
+        )
     if model.settings.subsamples:
         text.append(
             f"Stability is the share of {count(model.settings.subsamples, 'random half-sample')} in which "
@@ -169,7 +175,10 @@ def _inference(model: NetworkProfiler) -> list[str]:
 def _software(model: NetworkProfiler, run: Run | None) -> str:
     names, versions = dict(PACKAGES), {name: version(name) for name in PACKAGES}
     if run:
-        used = {"scikit-learn": run.settings.xprediction.outcome, "gseapy": run.settings.enrichment.enabled}
+        used = {
+            "scikit-learn": run.settings.xprediction.outcome,
+            "gseapy": ranked_by_gsea(run, f"analysis/{slug(model.modulator_.name)}"),
+        }
         names |= {name: title for name, title in RUN_PACKAGES.items() if used.get(name, True)}
         versions |= run.packages
     packages = [f"{title} {versions[name]}" for name, title in names.items() if name in versions]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from varinet.analysis.labels import shown
 from varinet.config.run import RunSettings
 from varinet.text import read_result
 
@@ -28,4 +29,5 @@ class Run:
         return self.folder / path in self.tables
 
     def read(self, path: str) -> pd.DataFrame:
-        return read_result(self.folder / path, text=NAMES)
+        """With symbols and names in place of IDs."""
+        return shown(read_result(self.folder / path, text=NAMES))

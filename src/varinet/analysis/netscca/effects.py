@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -12,6 +12,8 @@ from numba import njit
 from scipy import sparse
 
 from varinet.analysis.curves import changes
+from varinet.analysis.evidence import pairs_of, supported_edges
+from varinet.config.model import CALLED
 from varinet.config.netscca import Part
 
 if TYPE_CHECKING:
@@ -38,22 +40,35 @@ class Effects:
     regulators: pd.Index
     values: np.ndarray
     """Regulators x samples."""
+    counted: pd.DataFrame | None = None
+    """If given, only these edges count in the changing part, and only their targets in the whole."""
 
     @classmethod
-    def of(cls, model: NetworkProfiler, units: Units, part: Part) -> Effects:
-        values = model.effect_values(units=units)
-        return cls(model, units, part, values.columns, np.ascontiguousarray(values.to_numpy(float).T))
+    def of(cls, model: NetworkProfiler, units: Units, part: Part, supported_only: bool = False) -> Effects:
+        """A module may act through many weak edges, so a target with one supported edge keeps them all."""
+        values, counted = model.effect_values(units=units), None
+        if supported_only:
+            counted = model.edges(q=CALLED) if part == "changing" else supported_edges(model)
+        return cls(
+            model, units, part, values.columns, np.ascontiguousarray(values.to_numpy(float).T), counted
+        )
 
     def only(self, keep: np.ndarray) -> Effects:
-        return Effects(self.model, self.units, self.part, self.regulators[keep], self.values[keep])
+        return replace(self, regulators=self.regulators[keep], values=self.values[keep])
 
     def shards(self) -> Iterator[Shard]:
+        if self.counted is not None and self.counted.empty:
+            return
         for edges, curves in self.model.shards(units=self.units):
             regulator = self.regulators.get_indexer(edges["regulator"])
             target = self.model.targets_.get_indexer(edges["target"])
             keep = regulator >= 0
             if self.part == "changing":
                 keep &= changes(curves)
+                if self.counted is not None:
+                    keep &= pairs_of(edges).isin(pairs_of(self.counted))
+            elif self.counted is not None:
+                keep &= edges["target"].isin(self.counted["target"].unique()).to_numpy()
             if not keep.all():
                 regulator, target, curves = regulator[keep], target[keep], curves[keep]
             if self.part == "changing":

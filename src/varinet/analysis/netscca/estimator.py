@@ -22,7 +22,8 @@ class NetSCCA:
     """Sparse sets of regulators whose effects move together, over all targets and samples.
 
     `part="all"` takes the effects as they are, and so mostly finds the strong edges that every sample has.
-    `part="changing"` first takes each edge's mean off its curve, which leaves what the modulator changes.
+    `part="changing"` first takes each edge's mean off its curve, which leaves what the modulator changes;
+    it counts only the edges that pass the test of variation.
     Other keywords are those of `NetSCCASettings`.
 
     Attributes after `fit`:
@@ -46,7 +47,7 @@ class NetSCCA:
         settings = self.settings
         if not hasattr(model, "shards"):
             raise InputError(f"NetSCCA.fit takes a fitted NetworkProfiler, not a {type(model).__name__}.")
-        effects = Effects.of(model, settings.units, self.part)
+        effects = Effects.of(model, settings.units, self.part, settings.supported_only)
         if (settings.n_components or 0) > len(effects.regulators):
             raise InputError(f"n_components is more than the {len(effects.regulators)} regulators.")
         total = None

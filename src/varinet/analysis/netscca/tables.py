@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
+from varinet.analysis.labels import Labels
 from varinet.analysis.netscca.estimator import NetSCCA
 from varinet.config.netscca import NetSCCAStage
 
@@ -53,7 +54,7 @@ def tables(fit: NetSCCA, model: NetworkProfiler) -> Tables:
     scores.insert(2, "position", model.position_.reindex(scores["sample"]).to_numpy())
     for table in (components, loadings, scores):
         table.insert(0, "part", fit.part)
-    return Tables(components, loadings, scores)
+    return Tables(*map(Labels.of(model).beside, (components, loadings, scores)))
 
 
 def _top(values: pd.Series) -> str:

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from varinet.analysis.evidence import EDGE
+from varinet.analysis.labels import Labels
 from varinet.analysis.summaries.graphml import write_graphml
 from varinet.analysis.summaries.groups import ENDS, modulator_groups
-from varinet.analysis.summaries.networks import EDGE, consensus, median_networks, no_networks, strongest_edges
-from varinet.analysis.summaries.rankings import changing_edges, gene_lists, hubs, regulator_change
+from varinet.analysis.summaries.networks import consensus, median_networks, no_networks, strongest_edges
+from varinet.analysis.summaries.rankings import gene_lists, hubs, regulator_change
 from varinet.config.summaries import SummarySettings
 from varinet.text import read_result, write_table
 
@@ -20,17 +22,18 @@ if TYPE_CHECKING:
     from varinet.profiler import NetworkProfiler
 
 PREFIX = "median_"
+RANKING = "hub ranking"
 
 
 def write_model_summary(model: NetworkProfiler, folder: Path, settings: SummarySettings) -> None:
     groups = modulator_groups(model, settings)
     members = [(group, sample) for group, samples in groups.items() for sample in samples]
-    write_table(pd.DataFrame(members, columns=["group", "sample"]), folder / "groups.tsv")
+    labels = Labels.of(model)
+    write_table(labels.beside(pd.DataFrame(members, columns=["group", "sample"])), folder / "groups.tsv")
     write_table(regulator_change(model, settings), folder / "regulator_change.tsv")
-    lists = {"changing edges": changing_edges(model, settings)}
-    _write(
-        median_networks(model, groups, settings), lists, model.regulators_, model.targets_, folder, settings
-    )
+    lists = {"changing edges": model.edges(q=settings.q)}
+    networks = median_networks(model, groups, settings)
+    _write(networks, lists, model.regulators_, model.targets_, labels, folder, settings)
 
 
 def write_consensus(folders: Sequence[Path], folder: Path, settings: SummarySettings) -> None:
@@ -44,7 +47,7 @@ def write_consensus(folders: Sequence[Path], folder: Path, settings: SummarySett
     counts = roles.groupby(["role", "gene"]).size()
     everywhere = counts[counts == len(chosen)].reset_index()
     regulators, targets = (pd.Index(everywhere["gene"][everywhere["role"] == role]) for role in EDGE)
-    _write(networks, {}, regulators, targets, folder, settings)
+    _write(networks, {}, regulators, targets, Labels.in_table(roles), folder, settings)
 
 
 def _write(
@@ -52,6 +55,7 @@ def _write(
     lists: dict[str, pd.DataFrame],
     regulators: pd.Index,
     targets: pd.Index,
+    labels: Labels,
     folder: Path,
     settings: SummarySettings,
 ) -> None:
@@ -61,14 +65,22 @@ def _write(
         most = math.ceil(settings.list_edges_per_gene * len(regulators.union(targets)))
         listed = strongest.groupby("group").head(most)
     lists = lists | {f"strongest edges in {name}": listed[listed["group"] == name] for name in networks}
-    write_table(networks.add_prefix(PREFIX), folder / "medians.tsv")
-    write_table(strongest, folder / "strongest.tsv")
-    write_table(hubs(networks, settings), folder / "hubs.tsv")
-    write_table(gene_lists(lists, regulators, targets), folder / "gene_lists.tsv")
-    write_graphml(networks, folder / "network.graphml", settings)
+    central = hubs(networks, settings)
+    genes = gene_lists(lists, regulators, targets)
+    if settings.supported_only:
+        genes[RANKING] = genes["gene"].map(central.groupby("gene")["total"].sum() / networks.shape[1])
+    tables = {
+        "medians": networks.add_prefix(PREFIX).reset_index(),
+        "strongest": strongest,
+        "hubs": central,
+        "gene_lists": genes,
+    }
+    for name, table in tables.items():
+        write_table(labels.beside(table), folder / f"{name}.tsv")
+    write_graphml(networks, folder / "network.graphml", settings, labels.genes)
 
 
 def read_medians(path: str | Path) -> pd.DataFrame:
     """A run's medians.tsv, as `median_networks` returns it."""
-    table = read_result(path).set_index(EDGE).astype("float32")
+    table = read_result(path).set_index(EDGE).filter(regex=f"^{PREFIX}").astype("float32")
     return table.rename(columns=lambda name: name.removeprefix(PREFIX))

@@ -1,6 +1,7 @@
 """Summary networks as GraphML, which Cytoscape opens."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -17,10 +18,16 @@ def _text(name: str) -> str:
     return _NOT_XML.sub(lambda match: ascii(match[0])[1:-1], name)
 
 
-def write_graphml(networks: pd.DataFrame, path: str | Path, settings: SummarySettings | None = None) -> None:
+def write_graphml(
+    networks: pd.DataFrame,
+    path: str | Path,
+    settings: SummarySettings | None = None,
+    labels: Mapping[str, str] | None = None,
+) -> None:
     """Write a directed graph whose edges have each `median_<group>`, and the `sign` of the largest.
 
     A gene's `name` is declared as a string, so that an Entrez ID or 1-Mar is never read as anything else.
+    With `labels`, such as a model's `gene_labels_`, each gene also has a `symbol`.
     """
     import networkx as nx
 
@@ -34,5 +41,8 @@ def write_graphml(networks: pd.DataFrame, path: str | Path, settings: SummarySet
         medians = dict(zip(keys, values[row].tolist(), strict=True))
         graph.add_edge(_text(regulator), _text(target), sign=int(np.sign(largest[row])), **medians)
     nx.set_node_attributes(graph, {gene: gene for gene in graph}, "name")
+    if labels:
+        symbols = {_text(gene): _text(symbol) for gene, symbol in labels.items()}
+        nx.set_node_attributes(graph, {gene: symbols.get(gene, gene) for gene in graph}, "symbol")
     with atomic(path) as partial:
         nx.write_graphml_xml(graph, partial)

@@ -11,7 +11,7 @@ from varinet.config.summaries import SummarySettings
 from varinet.errors import InputError
 from varinet.inputs.columns import is_class
 from varinet.inputs.dataset import Dataset
-from varinet.inputs.names import as_names, match
+from varinet.inputs.names import as_names, find_named
 from varinet.inputs.notes import examples
 
 if TYPE_CHECKING:
@@ -74,17 +74,17 @@ def resolve_groups(data: Dataset, groups: Groups) -> dict[str, pd.Index]:
     """
     if isinstance(groups, pd.Series):
         names = pd.Index(as_names(groups.index))
-        labels = groups[names.isin(match(names, data.samples))]
+        labels = groups[names.isin(find_named(names, data.samples, data.sample_labels))]
         if not labels.notna().any():
             raise InputError("The group labels must be indexed by the fitted samples; none has a label.")
         groups = labels.groupby(labels, observed=True).groups
     resolved = {}
     for name, members in groups.items():
         wanted = set(as_names([members] if isinstance(members, str) else members))
-        found = match(wanted, data.samples)
+        found = find_named(wanted, data.samples, data.sample_labels)
         if missing := wanted - found.keys():
             dropped = data.notes.query("kind == 'sample'")["name"]
-            if unknown := missing - match(missing, dropped).keys():
+            if unknown := missing - find_named(missing, dropped, data.sample_labels).keys():
                 raise InputError(f"Group '{name}' names unknown samples: {examples(sorted(unknown))}.")
         resolved[str(name)] = data.samples[data.samples.isin(found.values())]
         if resolved[str(name)].empty:

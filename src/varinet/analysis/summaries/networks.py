@@ -10,14 +10,13 @@ import numpy as np
 import pandas as pd
 
 from varinet.analysis.curves import changes
+from varinet.analysis.evidence import EDGE, pairs_of, supported_edges
 from varinet.analysis.summaries.groups import Groups, modulator_groups, resolve_groups
 from varinet.config.summaries import SummarySettings
 from varinet.errors import InputError
 
 if TYPE_CHECKING:
     from varinet.profiler import NetworkProfiler
-
-EDGE = ["regulator", "target"]
 
 
 def no_networks(groups: Sequence[str]) -> pd.DataFrame:
@@ -30,13 +29,18 @@ def median_networks(
 ) -> pd.DataFrame:
     """Each edge's median over the samples of each group, zeros included; edges zero in all are left out.
 
-    `groups` maps names to samples, or is a Series of labels; by default `modulator_groups`.
+    `groups` maps names to samples, or is a Series of labels; by default `modulator_groups`. Unless the
+    settings say otherwise, only `supported_edges` are there.
     """
     settings = settings or SummarySettings()
     members = modulator_groups(model, settings) if groups is None else resolve_groups(model.data_, groups)
     columns = [model.samples_.get_indexer(samples) for samples in members.values()]
+    supported = pairs_of(supported_edges(model)) if settings.supported_only else None
     names, parts = [], []
     for edges, values in model.shards(units=settings.units or model.units):
+        if supported is not None:
+            counted = pairs_of(edges).isin(supported)
+            edges, values = edges[counted], values[counted]
         medians = np.repeat(values[:, :1], len(columns), axis=1)
         rows = np.flatnonzero(changes(values))
         for group, samples in enumerate(columns):

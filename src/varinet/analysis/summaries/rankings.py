@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from varinet.analysis.evidence import EDGE
+from varinet.analysis.labels import Labels
 from varinet.analysis.summaries.groups import resolve_groups
-from varinet.analysis.summaries.networks import EDGE, group_edges, strongest_edges
+from varinet.analysis.summaries.networks import group_edges, strongest_edges
 from varinet.config.summaries import SummarySettings
 
 if TYPE_CHECKING:
@@ -42,24 +44,23 @@ def hubs(networks: pd.DataFrame, settings: SummarySettings | None = None) -> pd.
     return pd.concat(parts, ignore_index=True)[HUB_COLUMNS]
 
 
-def changing_edges(model: NetworkProfiler, settings: SummarySettings) -> pd.DataFrame:
-    edges = model.edges()
-    return edges[edges["q_varies"] < settings.q]
-
-
 def regulator_change(
     model: NetworkProfiler, settings: SummarySettings | None = None, samples: Iterable[str] | None = None
 ) -> pd.DataFrame:
-    """For each regulator, the ranges of its edges over the samples, summed over its targets; largest first.
+    """For each regulator, the summed ranges of its edges that pass the test of variation; largest first.
 
-    `targets` counts the edges that move at all, `significant` those that pass the test of variation, and
-    `top_target` is the one that moves most.
+    Without `supported_only`, every edge counts. `targets` is how many were summed, `significant` how many
+    pass the test, and `top_target` is the one that moves most.
     """
     settings = settings or SummarySettings()
     units, columns = settings.units or model.units, _columns(model, settings, samples)
-    called = changing_edges(model, settings)
+    called = model.edges(q=settings.q)
     ranges = [called[:0][EDGE].assign(range=0.0)]
-    for edges, values in model.shards(units=units):
+    if settings.supported_only:
+        shards: Iterable = [(called, model.curves(called, units=units))] if len(called) else []
+    else:
+        shards = model.shards(units=units)
+    for edges, values in shards:
         spread = np.ptp(values[:, columns], axis=1)
         ranges.append(edges[EDGE].assign(range=spread)[spread > 0])
     if units == "strength" and isinstance(columns, slice):
@@ -74,7 +75,8 @@ def regulator_change(
     table.insert(2, "significant", called["regulator"].value_counts())
     table = table.fillna({"change": 0.0, "targets": 0, "significant": 0, "top_target": ""})
     table = table.astype({"targets": int, "significant": int}).reset_index()
-    return table.sort_values(["change", "significant"], ascending=False, kind="stable", ignore_index=True)
+    table = table.sort_values(["change", "significant"], ascending=False, kind="stable", ignore_index=True)
+    return Labels.of(model).beside(table)
 
 
 def _columns(

@@ -15,6 +15,9 @@ from varinet.studies.cases.local_fits import fit_lines
 
 PUBLISHED, SHUFFLED, STANDARDISED, DEFAULT = "published", "module shuffled", "standardised", "default"
 
+# Every fitted change counts, as in the paper, so that the two procedures differ only in their networks.
+BY_DEFAULT = SummarySettings(units="strength", supported_only=False)
+
 
 def _draw(data: Dataset, case: GastricCase, key: int | str) -> Draw:
     return draw_extremes(data, case.lines, case.scored_lines, stream(case.seed, "lines", key))
@@ -37,7 +40,7 @@ def repeat(
     draw = _draw(data, case, number)
     result = compare_criteria(data, draw, case, default)
     mixed = _draw(shuffled(data, stream(case.seed, "shuffle", number)), case, number)
-    by_default = regulator_change(result.default, SummarySettings(units="strength"), draw.lines)
+    by_default = regulator_change(result.default, BY_DEFAULT, draw.lines)
     changes = {
         PUBLISHED: result.published.ranges().sum(axis=1),
         SHUFFLED: fit_lines(mixed, case.model, case.full_search).ranges().sum(axis=1),

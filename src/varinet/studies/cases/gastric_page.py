@@ -6,12 +6,12 @@ import pandas as pd
 
 from varinet.analysis.summaries import regulator_change
 from varinet.config.cases import GastricCase
-from varinet.config.summaries import SummarySettings
 from varinet.inputs.official.genes import match_genes
 from varinet.profiler import NetworkProfiler
 from varinet.studies.cases import gastric
 from varinet.studies.cases.claims import Claim, Finding, TermTests, genes_of, untestable
 from varinet.studies.cases.criteria import error_claims
+from varinet.studies.cases.gastric import BY_DEFAULT
 from varinet.studies.cases.gastric_plots import change_figure
 from varinet.studies.cases.page import Page, Results
 from varinet.studies.cases.plots import deviation_figure, term_figure
@@ -20,7 +20,7 @@ from varinet.studies.cases.plots import deviation_figure, term_figure
 def write(page: Page, case: GastricCase, models: Sequence[NetworkProfiler], results: Results) -> None:
     model, ranges, errors = models[0], results.table("ranges"), results.table("errors")
     published = ranges.groupby("regulator")["weight"].sum().sort_values(ascending=False, kind="stable")
-    default = regulator_change(model, SummarySettings(units="strength")).set_index("regulator")["change"]
+    default = regulator_change(model, BY_DEFAULT).set_index("regulator")["change"]
     changes = results.table("changes")
     changes["place"] = changes.groupby(["ranking", "repeat"])["change"].rank(method="first", ascending=False)
     changes["leads"] = (changes["place"] <= case.top) & (changes["change"] > 0)

@@ -70,9 +70,12 @@ function explore(view) {
   update({ view, sample: 0, gene: null, edge: view.edges[0] });
 }
 
-/** The name as typed, or else in any case. */
-function lookUp(names, typed) {
-  return names.find((name) => name === typed) ?? names.find((name) => name.toLowerCase() === typed.trim().toLowerCase());
+/** The name that was typed, or whose ID was: as spelt, or else in any case. */
+function lookUp(names, ids, typed) {
+  const same = (text) => text === typed;
+  const alike = (text) => text.toLowerCase() === typed.trim().toLowerCase();
+  const places = [ids.findIndex(same), names.findIndex(same), ids.findIndex(alike), names.findIndex(alike)];
+  return names[places.find((place) => place >= 0)];
 }
 
 function startExplorer() {
@@ -88,13 +91,14 @@ function startExplorer() {
     byId("gene").focus();
   };
   byId("gene").onchange = byId("gene").onsearch = ({ target: { value } }) => {
-    const gene = lookUp([...state.view.genes.keys()], value);
+    const { genes } = state.view;
+    const gene = lookUp([...genes.keys()], Array.from(genes.values(), ({ id }) => id), value);
     const where = state.view.edges.length < state.view.total ? "the leading edges held here; see edges.tsv" : "this network";
     if (gene || !value.trim()) chooseGene(gene ?? null);
     else byId("not-found").textContent = `“${value}” is not in ${where}.`;
   };
   byId("sample").onchange = ({ target: { value } }) => {
-    const sample = state.view.samples.indexOf(lookUp(state.view.samples, value));
+    const sample = state.view.samples.indexOf(lookUp(state.view.samples, state.view.sampleIds, value));
     byId("not-found").textContent = sample < 0 && value.trim() ? `“${value}” is not among the samples here.` : "";
     if (sample >= 0) update({ sample });
   };

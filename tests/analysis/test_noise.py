@@ -1,0 +1,69 @@
+"""Summaries of real fits rank what was planted, and nothing where nothing was."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from varinet import InputError, NetSCCA, NetworkProfiler
+from varinet.analysis.evidence import one_per_pair, supported_edges
+from varinet.analysis.summaries import hubs, median_networks, regulator_change
+from varinet.config.summaries import SummarySettings
+
+N, P, TARGETS = 200, 40, 20
+EVERYTHING = SummarySettings(supported_only=False)
+
+
+def fit(seed, hub=0.0, change=0.0, **settings):
+    """Co-expressed regulators. With `hub`, r9 drives ten targets; with `change`, r0 and r1 switch on six."""
+    rng = np.random.default_rng(seed)
+    m, x, y = rng.uniform(-1, 1, N), rng.standard_normal((N, P)), rng.standard_normal((N, TARGETS))
+    x += np.repeat(rng.standard_normal((N, P // 8)), 8, axis=1)
+    y[:, :10] += hub * x[:, [9]]
+    y[:, 10:16] += change * (m * (x[:, 0] + x[:, 1]))[:, None]
+    regulators, targets = [f"r{j}" for j in range(P)], [f"t{j}" for j in range(TARGETS)]
+    expression = pd.DataFrame(8 + np.c_[x, y] / 2, columns=regulators + targets)
+    profiler = NetworkProfiler(progress=False, validate_fit=False, **{"subsamples": 0} | settings)
+    return profiler.fit(expression, pd.Series(m, name="m"), regulators, targets)
+
+
+@pytest.mark.parametrize("settings", [{}, {"estimator": "local", "bandwidths": 0.1, "grid": 8}])
+def test_targets_of_pure_noise_give_no_ranking(settings):
+    models = [fit(seed, **settings) for seed in range(5)]
+    fitted, kept = (
+        sum(len(median_networks(model, settings=s)) for model in models) for s in (EVERYTHING, None)
+    )
+    # Unshrunk, 40 × P(|z| > √(2 log 40)) = 0.26 chance edges a target would pass.
+    assert kept < min(fitted / 3, 0.1 * TARGETS * len(models))
+    assert sum(regulator_change(model)["change"].any() for model in models) <= 1
+    for part in ("all", "changing"):
+        assert sum(NetSCCA(part=part).fit(model).n_above_noise_ > 0 for model in models) <= 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_planted_hub_and_a_planted_change_lead(seed):
+    model = fit(seed, hub=0.4, change=1.0)
+    first = hubs(median_networks(model)).query("group == 'low'").set_index("gene")
+    assert first.loc["r9", "targets"] >= 9 and set(first.index[:3]) == {"r9", "r0", "r1"}
+    assert set(regulator_change(model)["regulator"][:2]) == {"r0", "r1"}
+    changing = NetSCCA(part="changing").fit(model)
+    assert set(changing.loadings_["C1"].abs().nlargest(2).index) == {"r0", "r1"}
+
+
+def test_a_strong_edge_that_half_samples_do_not_repeat_is_left_out(shared):
+    folder = shared / "cohorts/tcga_brca"
+    expression = pd.read_csv(folder / "expression.tsv.gz", sep="\t", index_col=0)
+    subtype = pd.read_csv(folder / "samples.tsv", sep="\t", index_col=0)["subtype"]
+    profiler = NetworkProfiler(progress=False, validate_fit=False)
+    model = profiler.fit(expression, subtype, targets=["SEMA4A", "SQLE", *expression.columns[:8]])
+    kept = supported_edges(model).query("not q_varies < 0.05")
+    assert 0 < len(kept) < len(model.edges()) / 5 and kept["stability"].min() >= 0.6
+
+
+def test_a_pair_is_one_finding():
+    edges = pd.DataFrame({"regulator": list("abac"), "target": list("bacb")})
+    assert list(one_per_pair(edges).index) == [0, 2, 3] and one_per_pair(edges[:0]).empty
+
+
+def test_a_looser_cut_than_the_fit_kept_edges_for_is_refused():
+    with pytest.raises(InputError, match=r"q: can be at most 0\.05"):
+        SummarySettings.parse({"q": 0.2})
