@@ -32,8 +32,7 @@ def test_targets_of_pure_noise_give_no_ranking(settings):
     fitted, kept = (
         sum(len(median_networks(model, settings=s)) for model in models) for s in (EVERYTHING, None)
     )
-    # Unshrunk, 40 × P(|z| > √(2 log 40)) = 0.26 chance edges a target would pass.
-    assert kept < min(fitted / 3, 0.1 * TARGETS * len(models))
+    assert kept <= 2 < fitted / 5
     assert sum(regulator_change(model)["change"].any() for model in models) <= 1
     for part in ("all", "changing"):
         assert sum(NetSCCA(part=part).fit(model).n_above_noise_ > 0 for model in models) <= 1

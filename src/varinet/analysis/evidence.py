@@ -24,15 +24,18 @@ STABLE = 0.6
 def supported_edges(model: NetworkProfiler) -> pd.DataFrame:
     """The rows of `edges()` that vary, or that are stronger than chance would make them and not unstable.
 
-    Among p unrelated regulators, the largest coefficient is about √(2 log p) standard errors. This needs no
-    refit, and so also judges the edges of a large run whose stability was not worked out.
+    The largest of k chance coefficients is about √(2 log k) standard errors. A target counts if one of its
+    edges passes that for all pairs of the run, and its edges then need pass it only for the regulators. This
+    takes no refit, and so also judges the edges of a large run whose stability was not worked out.
     """
-    edges = model.edges()
+    edges, regulators = model.edges(), max(len(model.regulators_), 2)
     error = model.tuning_["pooled_error"].fillna(1).reindex(edges["target"]).to_numpy(float)
-    chance = np.sqrt(2 * np.log(max(len(model.regulators_), 2)) * error / len(model.samples_))
     # An end rests on about a quarter of the samples, which doubles its standard error.
     size = np.maximum(edges["pooled"].abs(), edges[["low", "high"]].abs().max(axis=1) / 2)
-    return edges[(edges["q_varies"] < CALLED) | ((size > chance) & ~(edges["stability"] < STABLE))]
+    log_k = size**2 * len(model.samples_) / (2 * error + 1e-12)
+    predicted = log_k.groupby(edges["target"]).transform("max") > np.log(regulators * len(model.targets_))
+    clear = predicted & (log_k > np.log(regulators)) & ~(edges["stability"] < STABLE)
+    return edges[clear | (edges["q_varies"] < CALLED)]
 
 
 def pairs_of(edges: pd.DataFrame) -> pd.MultiIndex:

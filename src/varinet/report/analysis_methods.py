@@ -53,8 +53,8 @@ def _summaries(settings: SummarySettings, model: NetworkProfiler) -> str:
     )
     if settings.supported_only:
         text += (
-            " Summaries counted the edges that vary, and those over √(2 log p) standard errors, for p "
-            f"regulators, whose stability was not under {STABLE}."
+            " Summaries counted the edges that vary, and those stronger than the largest chance coefficient "
+            f"(√(2 log k) standard errors among k candidates) whose stability was not under {STABLE}."
         )
     return text
 
