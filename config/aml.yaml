@@ -1,15 +1,17 @@
 # The AML case of Park, Imoto and Konishi, "Generalized information criteria for personalized gene network
 # inference", section 4.1. Missing files are downloaded. See docs/cases.md.
+# KEGG's service is for academic users only, and commercial use of Sanger's data needs its consent.
 #
 #     varinet run --cores 2 --configfile config/aml.yaml
 
 outdir: results/aml
 
-# Cell_line_RMA_proc_basalExp.txt holds the same arrays by gene symbol, and does as well if you have it.
-expression: resources/downloads/sanger1018_brainarray_ensemblgene_rma.txt.gz
+# The paper used GDSC's arrays, which Sanger's FTP site no longer serves. This is RNA-seq of the same lines,
+# a download of 1.3 GB. If you have Cell_line_RMA_proc_basalExp.txt, name it here to use the paper's data.
+expression: resources/downloads/rnaseq_merged_rsem_tpm_20260323.csv
 samples:
   - resources/downloads/GDSC1_fitted_dose_response_27Oct23.xlsx
-  - resources/downloads/model_list_latest.csv.gz  # links Sanger to COSMIC IDs, and gives the lineage
+  - resources/downloads/model_list_latest.csv.gz  # gives the lineage, and links Sanger to COSMIC IDs
 drugs:
   measure: Z_SCORE
 modulators:

@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+import zipfile
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -54,6 +55,23 @@ class Panel:
         table.rename(columns=lambda name: name.removesuffix(".1")).to_csv(
             path, sep="\t", index_label="ensembl_gene"
         )
+        return path
+
+    def sanger_rnaseq(self, path):
+        """Cell Model Passports' table under its four heading lines, as a member of the zip file `path`."""
+        lines = self.lines
+        rows = [
+            ["model_id", "", "", *lines["sanger"]],
+            ["model_name", "", "", *lines["name"]],
+            ["data_source", "", "", *np.where(lines.index % 3, "Sanger", "Broad")],
+            ["gene_symbol", "ensembl_gene_id", "gene_id", *[""] * len(lines)],
+        ]
+        for number, (gene, ensembl) in enumerate(self.genes["ensembl"].items()):
+            rows.append([gene, ensembl, f"SIDG{number:05}", *self.expression[gene]])
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("rnaseq_merged_20260323.csv", "model_id,gene_symbol,rsem_tpm\n")
+            table = pd.DataFrame(rows).to_csv(header=False, index=False)
+            archive.writestr("rnaseq_merged_rsem_tpm_20260323.csv", table)
         return path
 
     def _arrays(self, prefix):

@@ -51,7 +51,7 @@ def claims_of(case, folder):
 def official(tmp_path_factory):
     """The contents of each file that the shipped configs name."""
     folder, panel = tmp_path_factory.mktemp("official"), Panel(lines=220, genes=90)
-    panel.gdsc_by_ensembl(folder / "sanger1018_brainarray_ensemblgene_rma.txt.gz")
+    panel.sanger_rnaseq(folder / "rnaseq_merged_20260323.zip")
     panel.dose_response(folder / "GDSC1_fitted_dose_response_27Oct23.xlsx", cosmic=False)
     panel.model_list(folder / "model_list_latest.csv.gz")
     panel.depmap_expression(folder / "OmicsExpressionProteinCodingGenesTPMLogp1.csv")
@@ -72,9 +72,12 @@ def mirrored(mirror, files):
 @pytest.mark.parametrize(("case", "downloads", "findings"), [("aml", 4, 14), ("xelox", 4, 6)])
 def test_a_shipped_config_runs_from_its_downloads(official, tmp_path, case, downloads, findings):
     with serving(official.get) as (mirror, asked):
-        run(case, tmp_path, mirrored(mirror, official), targets=["claims.tsv"])
+        done = run(case, tmp_path, mirrored(mirror, official), targets=["claims.tsv"])
+    said = " ".join((done.stdout + done.stderr).split())
     fetched = {path.name: path.read_bytes() for path in (tmp_path / "resources/downloads").iterdir()}
-    assert len(asked) == downloads and fetched == {name: official[name] for name in asked}
+    assert len(asked) == len(fetched) == downloads
+    assert all(fetched[name] == official[name] for name in asked if not name.endswith(".zip"))
+    assert all(("academic users only" in said, "needs the Wellcome" in said)) == (case == "aml")
     claims = claims_of(case, tmp_path)
     assert len(claims) == findings and NOT_TESTABLE not in set(claims["verdict"])
 

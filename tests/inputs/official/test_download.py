@@ -1,9 +1,11 @@
+import zipfile
+
 import pytest
-from official_files import md5, serving
+from official_files import Panel, md5, serving
 
 from varinet.config.official import DownloadSettings
 from varinet.errors import InputError
-from varinet.inputs.official.catalogue import source
+from varinet.inputs.official.catalogue import SOURCES, source, terms
 from varinet.inputs.official.download import download
 
 NAME = "Model.csv"
@@ -86,3 +88,27 @@ def test_a_file_with_no_address_says_where_to_get_it(tmp_path):
 def test_any_human_pathway_has_a_source():
     assert source("kegg_hsa04110.tsv").url == "https://rest.kegg.jp/link/hsa/hsa04110"
     assert source("kegg_notes.tsv") is None
+
+
+def test_one_table_is_unpacked_from_an_archive_and_damage_is_retried(tmp_path):
+    name, packed = "rnaseq_merged_rsem_tpm_20260323.csv", Panel().sanger_rnaseq(tmp_path / "all.zip")
+    whole = packed.read_bytes()
+    answers = iter([whole[:3000] + bytes(50) + whole[3050:], whole[:-200], whole])
+    with serving(lambda name: next(answers)) as (mirror, asked):
+        path = download(name, settings(tmp_path / "data", mirror))
+    assert asked == ["rnaseq_merged_20260323.zip"] * 3 and list(path.parent.iterdir()) == [path]
+    assert path.read_bytes() == zipfile.Path(packed, name).read_bytes()
+
+
+def test_an_archive_without_the_table_says_what_it_holds(tmp_path):
+    with zipfile.ZipFile(tmp_path / "other.zip", "w") as archive:
+        archive.writestr("README", "moved")
+    content = (tmp_path / "other.zip").read_bytes()
+    with serving(lambda name: content) as (mirror, _), pytest.raises(InputError, match="only 'README'"):
+        download("rnaseq_merged_rsem_tpm_20260323.csv", settings(tmp_path / "data", mirror))
+    assert list((tmp_path / "data").iterdir()) == []
+
+
+def test_sanger_and_kegg_each_state_their_terms_once():
+    sanger, kegg = terms([*SOURCES, "kegg_hsa04110.tsv", "kegg_hsa05221.tsv", "mine.tsv"])
+    assert "Commercial use needs" in sanger and "academic users only" in kegg and not terms([NAME])

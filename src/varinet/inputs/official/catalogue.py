@@ -1,6 +1,7 @@
 """Where each public file comes from. Light to import: the Snakefile reads it."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,14 @@ from varinet.errors import InputError
 
 SANGER = "https://cellmodelpassports.sanger.ac.uk/downloads"
 DEPMAP = "https://depmap.org/portal"
+SANGER_TERMS = (
+    "Sanger's GDSC and Cell Model Passports data are for research and teaching. Commercial use needs the "
+    "Wellcome Sanger Institute's consent, and the files may not be passed on."
+)
+KEGG_TERMS = (
+    "KEGG's service is for academic users only. Others need a licence (https://www.kegg.jp/kegg/legal.html), "
+    "or can give a gene list of their own."
+)
 WEB_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype|!--|html|head|body|script|\?xml)", re.IGNORECASE)
 
 
@@ -17,16 +26,28 @@ class Source(NamedTuple):
     """Where a person can get the file with a browser."""
     url: str | None = None
     checksum: str | None = None
+    terms: str = ""
+    """What a user must know before fetching it."""
+    archive: str = ""
+    """The zip file that is served, if the file is one of several in it."""
 
     def advice(self, path: Path) -> str:
-        return f"Get it ({self.what}) from {self.page}, save it as {path.absolute()}, and run again."
+        unpack = f"unpack it from {self.archive}, " if self.archive else ""
+        steps = f"Get it ({self.what}) from {self.page}, {unpack}save it as {path.absolute()}, and run again."
+        return f"{steps} {self.terms}".strip()
 
 
 def _figshare(what: str, number: int, md5: str | None = None) -> Source:
     return Source(what, DEPMAP, f"https://ndownloader.figshare.com/files/{number}", md5 and f"md5:{md5}")
 
 
-_GDSC_RMA = Source("GDSC's RMA expression by gene symbol", SANGER)
+def _sanger(what: str, url: str | None = None, archive: str = "") -> Source:
+    return Source(what, SANGER, url, terms=SANGER_TERMS, archive=archive)
+
+
+_WITHDRAWN = "if it is no longer served, name rnaseq_merged_rsem_tpm_20260323.csv in its place"
+_GDSC_RMA = _sanger(f"GDSC's RMA expression by gene symbol; {_WITHDRAWN}")
+_RNASEQ = "rnaseq_merged_20260323.zip"
 SOURCES = {
     "CCLE_expression.csv": _figshare("DepMap 22Q2 expression", 34989919),
     "sample_info.csv": _figshare("DepMap 22Q2 cell lines", 35020903),
@@ -47,30 +68,27 @@ SOURCES = {
     "Repurposing_Public_24Q2_Extended_Primary_Compound_List.csv": _figshare("PRISM 24Q2 compounds", 46630981),
     "Cell_line_RMA_proc_basalExp.txt": _GDSC_RMA,
     "Cell_line_RMA_proc_basalExp.txt.zip": _GDSC_RMA,
-    "sanger1018_brainarray_ensemblgene_rma.txt.gz": Source(
-        "GDSC's RMA expression by Ensembl ID",
-        SANGER,
-        "https://ftp.sanger.ac.uk/pub/project/cancerrxgene/releases/release-7.0/"
-        "sanger1018_brainarray_ensemblgene_rma.txt.gz",
+    "sanger1018_brainarray_ensemblgene_rma.txt.gz": _sanger(
+        f"GDSC's RMA expression by Ensembl ID; {_WITHDRAWN}"
     ),
-    "GDSC1_fitted_dose_response_27Oct23.xlsx": Source(
+    "rnaseq_merged_rsem_tpm_20260323.csv": _sanger(
+        "the Cell Model Passports RNA-seq, a download of 1.3 GB",
+        f"https://cog.sanger.ac.uk/cmp/download/{_RNASEQ}",
+        _RNASEQ,
+    ),
+    "GDSC1_fitted_dose_response_27Oct23.xlsx": _sanger(
         "GDSC1 drug responses",
-        SANGER,
         "https://cmp.cog.sanger.ac.uk/download/GDSC1_fitted_dose_response_27Oct23.xlsx",
     ),
-    "GDSC2_fitted_dose_response_27Oct23.xlsx": Source(
+    "GDSC2_fitted_dose_response_27Oct23.xlsx": _sanger(
         "GDSC2 drug responses",
-        SANGER,
-        "https://cog.sanger.ac.uk/cancerrxgene/GDSC_release8.5/GDSC2_fitted_dose_response_27Oct23.xlsx",
+        "https://cmp.cog.sanger.ac.uk/download/GDSC2_fitted_dose_response_27Oct23.xlsx",
     ),
-    "Cell_Lines_Details.xlsx": Source(
-        "GDSC's cell lines",
-        SANGER,
-        "https://cog.sanger.ac.uk/cancerrxgene/GDSC_release8.5/Cell_Lines_Details.xlsx",
+    "Cell_Lines_Details.xlsx": _sanger(
+        "GDSC's cell lines", "https://cog.sanger.ac.uk/cancerrxgene/GDSC_release8.5/Cell_Lines_Details.xlsx"
     ),
-    "model_list_latest.csv.gz": Source(
+    "model_list_latest.csv.gz": _sanger(
         "the Cell Model Passports model list",
-        SANGER,
         "https://cog.sanger.ac.uk/cmp/download/model_list_latest.csv.gz",
     ),
 }
@@ -83,8 +101,14 @@ def source(name: str) -> Source | None:
             f"the genes of KEGG pathway {pathway[1]}; a list of gene symbols, one a line, does as well",
             f"https://www.kegg.jp/entry/{pathway[1]}",
             f"https://rest.kegg.jp/link/hsa/{pathway[1]}",
+            terms=KEGG_TERMS,
         )
     return SOURCES.get(name)
+
+
+def terms(names: Iterable[str]) -> list[str]:
+    """The distinct conditions of use of these files, to be said before they are fetched."""
+    return list(dict.fromkeys(origin.terms for name in names if (origin := source(name)) and origin.terms))
 
 
 def check_public_file(path: Path) -> None:
