@@ -15,6 +15,7 @@ from varinet.analysis.enrichment import enrich, enrich_lists, read_gmt
 from varinet.analysis.enrichment.testing import tail
 from varinet.analysis.summaries import gene_lists
 from varinet.config.enrichment import EnrichmentSettings
+from varinet.inputs.gene_sets import symbols
 from varinet.reference import gene_table, go_sets
 
 PROCESS = "GO:0006270"  # DNA replication initiation
@@ -198,3 +199,10 @@ def test_a_long_ranking_is_tested_without_a_cut(tmp_path, lifted):
     head = set(genes[np.argsort(-scores)[: best["list_size"]]])
     assert set(best["genes"].split(", ")) == head & set(sets[best["term"]])
     assert enrich_lists(lists[:400], own_sets(tmp_path, sets)).empty
+
+
+def test_row_numbers_and_other_species_are_not_taken_for_human_genes():
+    rows = [str(row) for row in range(1, 1200)]
+    assert enrich(rows[:300], rows, BP).empty
+    mouse = symbols(["Ear1", "Ear2", "Spi1", "Actb"])
+    assert mouse["Spi1"] == "SPI1" and not {"NR1D1", "NR2F6"} & set(mouse.values())

@@ -91,11 +91,6 @@ def shown(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(**replaced).drop(columns=list(present.values()))
 
 
-def bare(name: str, gene: str) -> str:
-    """The symbol in what `Labels` calls `gene`."""
-    return name.removesuffix(f" ({gene})")
-
-
 def _distinct(labels: Mapping[str, str], ids: Iterable[str]) -> dict[str, str]:
     """Two probes of one gene each get their ID after the symbol."""
     if not labels:

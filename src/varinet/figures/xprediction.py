@@ -7,7 +7,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from varinet.analysis.xprediction.results import EDGES, EXPRESSION, LEVEL, MODULATOR, permutation_p
+from varinet.analysis.labels import Labels
+from varinet.analysis.xprediction.results import EDGES, EXPRESSION, MODULATOR, permutation_p
+from varinet.config.model import CALLED
 from varinet.figures.palette import BLUE, GREY, INK, LIGHT, ORANGE
 from varinet.figures.style import canvas, panels
 
@@ -81,12 +83,17 @@ def leading(importance: pd.DataFrame, top: int = TOP) -> pd.DataFrame:
 
 def regulators(importance: pd.DataFrame) -> pd.DataFrame:
     """The regulators' own columns, as a table of the same form."""
-    own = importance.drop_duplicates("regulator").filter(regex="^regulator")
+    own = importance.drop_duplicates("regulator").filter(regex="^regulator(?!_symbol)")
     return own.rename(columns=lambda name: name.removeprefix("regulator_").replace("regulator", "feature"))
 
 
 def plot_importance(
-    importance: pd.DataFrame, top: int = TOP, loss: str = "Loss of skill", *, ax: Axes | None = None
+    importance: pd.DataFrame,
+    top: int = TOP,
+    loss: str = "Loss of skill",
+    *,
+    labels: Labels | None = None,
+    ax: Axes | None = None,
 ) -> Axes:
     """What is lost without each feature, best p first. A bar is filled if it passes q < 0.05."""
     shown = leading(importance, top)
@@ -96,15 +103,14 @@ def plot_importance(
             ax.set_axis_off()
             return ax
         rows = np.arange(len(shown))
-        fills = [BLUE if q < LEVEL else "white" for q in shown["q"]]
+        fills = [BLUE if q < CALLED else "white" for q in shown["q"]]
         ax.barh(rows, shown["importance"], 0.7, color=fills, edgecolor=BLUE)
         for row, (value, q) in enumerate(zip(shown["importance"], shown["q"], strict=True)):
             text = f" q = {q:.1g}" if q < 0.01 else f" q = {q:.2f}"
             ax.text(max(value, 0), row, text, va="center", fontsize=7)
+        names = shown["feature"].map((labels or Labels.in_table(importance)).edge)
         others = [f" (+{count - 1:,})" if count > 1 else "" for count in shown["members"]]
-        ax.set_yticks(
-            rows, [_short(name, 30) + more for name, more in zip(shown["feature"], others, strict=True)]
-        )
+        ax.set_yticks(rows, [_short(name, 30) + more for name, more in zip(names, others, strict=True)])
         ax.tick_params(axis="y", length=0)
         low, high = min(shown["importance"].min(), 0), max(shown["importance"].max(), 0.01)
         ax.set(xlim=(1.1 * low, high + 0.45 * (high - low)), ylim=(max(len(shown), 4) - 0.4, -0.6))
@@ -129,14 +135,14 @@ def skill_figure(performance: pd.DataFrame, predictions: pd.DataFrame, permutati
 
 def importance_figure(importance: pd.DataFrame, loss: str = "Loss of skill") -> tuple[Figure, pd.DataFrame]:
     """The edges and, where they were tested apart, their regulators; and the rows drawn."""
-    parts = {"Edges": importance}
+    parts, labels = {"Edges": importance}, Labels.in_table(importance)
     if "regulator_q" in importance:
         parts = {"Edges, beyond expression": importance, "Regulators' expression": regulators(importance)}
     drawn = {title: leading(table) for title, table in parts.items()}
     size = (2.5 + 2.5 * len(parts), _height(max(map(len, drawn.values()))) + 0.3)
     with panels(1, len(parts), size) as (figure, axes):
         for ax, (title, table) in zip(axes, parts.items(), strict=True):
-            plot_importance(table, loss=loss, ax=ax).set_title(title)
+            plot_importance(table, loss=loss, labels=labels, ax=ax).set_title(title)
         limits = np.array([ax.get_xlim() for ax in axes if ax.axison] or [(0, 1)])
         for ax in axes:
             ax.set_xlim(limits.min(), limits.max())
@@ -147,7 +153,10 @@ def importance_figure(importance: pd.DataFrame, loss: str = "Loss of skill") -> 
         if any((rows["members"] > 1).any() for rows in drawn.values()):
             keys.append(Patch(visible=False, label="(+n): others in its correlated group"))
         figure.legend(handles=keys, loc="outside upper center", ncols=3, handlelength=1)
-    return figure, pd.concat(drawn, names=["panel", None]).droplevel(1).reset_index()
+    table = pd.concat(drawn, names=["panel", None]).droplevel(1).reset_index()
+    if labels.genes:
+        table.insert(2, "name", table["feature"].map(labels.edge))
+    return figure, table
 
 
 def _height(bars: int) -> float:

@@ -14,7 +14,7 @@ from varinet.config.enrichment import EnrichmentSettings
 from varinet.errors import InputError
 from varinet.inputs.files import reading
 from varinet.inputs.names import as_name, as_names
-from varinet.inputs.official.genes import current_symbol
+from varinet.inputs.official.genes import current_symbol, human_symbols
 from varinet.reference import gene_table, go_sets
 
 
@@ -47,7 +47,7 @@ def symbols(genes: Iterable[str], labels: Mapping[str, str] | None = None) -> di
     A gene's name is its entry in `labels`, if it has one. Two genes never become one: of those that would,
     the one that is spelt so keeps the symbol, and the others their own IDs.
     """
-    names = {gene: (labels or {}).get(gene, gene) for gene in sorted(set(genes))}
+    names = {gene: (labels or {}).get(gene, gene).removesuffix(f" ({gene})") for gene in sorted(set(genes))}
     human = human_symbols(names.values())
     wanted = {gene: human.get(name, name).upper() for gene, name in names.items()}
     symbol, taken = {}, set()
@@ -55,11 +55,6 @@ def symbols(genes: Iterable[str], labels: Mapping[str, str] | None = None) -> di
         symbol[gene] = gene.upper() if wanted[gene] in taken else wanted[gene]
         taken.add(symbol[gene])
     return symbol
-
-
-def human_symbols(names):
-    known = set(gene_table()["symbol"].to_list())
-    return {name: found for name in names if name not in known and (found := current_symbol(name))}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from varinet.analysis.labels import Labels, bare
+from varinet.analysis.labels import Labels
 from varinet.config.enrichment import EnrichmentSettings
 from varinet.errors import InputError
 from varinet.inputs.gene_sets import GeneSets, load_sets, symbols
@@ -56,7 +56,7 @@ def enrich_lists(lists: pd.DataFrame, settings: EnrichmentSettings | None = None
     if settings.background == "genome" or (lists["gene"].value_counts() == 2).all():
         roles = {"": lists}
     labels = Labels.in_table(lists)
-    symbol = symbols(lists["gene"], {gene: bare(name, gene) for gene, name in labels.genes.items()})
+    symbol = symbols(lists["gene"], labels.genes)
     sets = load_sets(settings, symbol)
     parts = [pd.DataFrame(columns=COLUMNS).assign(list="")]
     for name, column in lists.drop(columns=["gene", "symbol", "role"], errors="ignore").items():

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from varinet.analysis.xprediction import features
-from varinet.analysis.xprediction.folds import draw_folds, labels
+from varinet.analysis.xprediction.folds import draw_folds, labels, observations
 from varinet.analysis.xprediction.learners import Learner
 from varinet.analysis.xprediction.results import EDGES, EXPRESSION, MODULATOR, Findings, adjust
 from varinet.analysis.xprediction.scoring import concordance, removal_p
@@ -20,8 +20,10 @@ from varinet.config.xprediction import XpredictionSettings as Settings
 
 def prepare(task: Task, settings: Settings, share: slice) -> Arrays:
     """Per fold, the model's inputs for the real outcome and each permutation, and who stands for whom."""
-    folds = draw_folds(task.y, settings.folds, settings.seed)
-    outcomes = np.array([labels(task.y, folds, settings.seed, k) for k in range(settings.permutations + 1)])
+    folds = draw_folds(task.y, settings.folds, settings.seed, units=task.units)
+    outcomes = np.array(
+        [labels(task.y, folds, settings.seed, k, task.units) for k in range(settings.permutations + 1)]
+    )
     prepared = task.shared() | {"folds": folds}
     for fold in range(settings.folds)[share]:
         train, regulators = folds != fold, set[str]()
@@ -63,7 +65,7 @@ def permute(prepared: Arrays, settings: Settings, share: slice) -> Arrays:
     """The skill under permuted labels, each with the inputs that screening chose for it."""
     folds, learner, skills = prepared["folds"], Learner(settings.model, bool(prepared["binary"])), {}
     for label in range(1, settings.permutations + 1)[share]:
-        y = labels(prepared["y"], folds, settings.seed, label)
+        y = labels(prepared["y"], folds, settings.seed, label, prepared.get("units"))
         inputs = [prepared[f"inputs/{fold}/{label}"] for fold in range(settings.folds)]
         scores = learner.cross_validate(inputs, y, folds, settings.seed)
         skills[f"permuted/{label}"] = np.array(concordance(y, scores, folds).value)
@@ -111,7 +113,8 @@ def _splits(task: Task, settings: Settings) -> bool:
 def _screen(
     blocks: Iterable[features.Block], outcomes: np.ndarray, task: Task, train: np.ndarray, settings: Settings
 ) -> Screen:
-    screen = Screen(outcomes, trend(task.modulator), train, settings.keep, settings.correlation)
+    independent = int(train[observations(task.y, task.units)[0]].sum())
+    screen = Screen(outcomes, trend(task.modulator), train, settings.keep, settings.correlation, independent)
     for names, values in blocks:
         screen.add(names, values)
     return screen
@@ -138,9 +141,8 @@ def _test(kind: str, names: pd.Series, done: Arrays, full: np.ndarray, basis: np
             reduced[folds == fold], contribution[folds == fold] = done[f"without/{fold}/{pattern[fold]}"]
             stood_for.append(leads[fold][pattern[fold]])
         loss = skill - concordance(y, reduced, folds).value
-        found.append(
-            (loss, removal_p(y, contribution, reduced, basis, folds), max(stood_for, key=stood_for.count))
-        )
+        p = removal_p(y, contribution, reduced, basis, folds, done.get("units"))
+        found.append((loss, p, max(stood_for, key=stood_for.count)))
     table = pd.DataFrame(found, columns=["importance", "p", "group"]).iloc[pattern_of].set_axis(index[used])
     table["group"] = table["group"].where(table.duplicated("group", keep=False), "")
     table = table.astype({"importance": float, "p": float, "group": "str"}).reindex(index)

@@ -30,14 +30,17 @@ class Xprediction:
     def __init__(self, model: str | None = None, **settings: Any) -> None:
         self.settings = XpredictionSettings.parse(settings if model is None else {"model": model, **settings})
 
-    def fit(self, features: Any, outcome: Any, modulator: Any = None, expression: Any = None) -> Self:
+    def fit(
+        self, features: Any, outcome: Any, modulator: Any = None, expression: Any = None, units: Any = None
+    ) -> Self:
         """`features` is a fitted `NetworkProfiler` or a table of samples x features; rows match by index.
 
         Samples with no outcome are left out. A table cannot be refitted within the folds, and gets its
-        baselines and the check against the modulator only if `modulator` and `expression` are given.
+        baselines and the check against the modulator only if `modulator` and `expression` are given. `units`
+        names the donor, patient or line of each of a table's samples; a fitted model brings its own.
         """
         settings = self.settings
-        task = make_task(features, outcome, settings, modulator, expression)
+        task = make_task(features, outcome, settings, modulator, expression, units)
         with threadpool_limits(1):  # the models are too small to gain from threads
             done = steps.prepare(task, settings)
             done |= steps.remove(done, settings) | steps.permute(done, settings)

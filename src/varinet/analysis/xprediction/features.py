@@ -70,7 +70,10 @@ def refitted_effects(task: Task, train: np.ndarray, split: bool, regulators: set
     samples = task.outcome.values.index
     expression = model.data_.expression.loc[samples, model.regulators_]
     modulator = model.data_.modulator.values.loc[samples]
-    others = model.samples_.difference(samples[~train])
+    held, units = samples[~train], model.data_.units
+    if units is not None:  # a held-out unit's samples without an outcome would give it away too
+        held = units.index[units.isin(units[held])]
+    others = model.samples_.difference(held)
     for start in range(0, len(model.targets_), TARGETS):
         networks = model.refit(others, targets=model.targets_[start : start + TARGETS])
         for edges, values in networks.shards():

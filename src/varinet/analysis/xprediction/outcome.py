@@ -1,6 +1,6 @@
 """The outcome as numbers, and the refusal of one that the modulator gives away."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,8 @@ class Outcome:
     """By sample, sorted: 0 and 1 for classes, or the number itself."""
     classes: tuple[str, ...]
     """The names of 0 and 1; empty for a number."""
+    units: np.ndarray | None = None
+    """Each sample's unit, as codes from 0; None if no two samples share one."""
 
     def measure(self, settings: XpredictionSettings) -> str:
         """What an importance is a loss of."""
@@ -29,12 +31,19 @@ class Outcome:
         )
 
 
-def make_outcome(given: pd.Series, modulator: pd.DataFrame, settings: XpredictionSettings) -> Outcome:
+def make_outcome(
+    given: pd.Series, modulator: pd.DataFrame, settings: XpredictionSettings, units: pd.Series | None = None
+) -> Outcome:
     """`given` has no gaps. `modulator` has every column that the networks were fitted along."""
     name = str(given.name)
     if given.nunique() < 2:
         raise InputError(f"The outcome '{name}' is the same in all {len(given)} samples that have one.")
-    _refuse_modulator(name, given, modulator)
+    repeats = pd.Series(False, given.index)
+    if units is not None:  # a unit's repeats would make any outcome look like a function of the modulator
+        repeats = (
+            pd.concat([given, units, modulator], axis=1, ignore_index=True).loc[given.index].duplicated()
+        )
+    _refuse_modulator(name, given[~repeats], modulator)
     if settings.percentiles:
         given = _cut(name, given, settings.percentiles)
     if given.nunique() == 2:
@@ -50,6 +59,10 @@ def make_outcome(given: pd.Series, modulator: pd.DataFrame, settings: Xpredictio
             "two classes: merge the others, or leave their cells empty."
         )
     _check_size(outcome, settings.folds)
+    if units is not None and not units[outcome.values.index].is_unique:
+        codes = pd.factorize(units[outcome.values.index])[0]
+        _check_units(outcome, codes, str(units.name), settings.folds)
+        return replace(outcome, units=codes)
     return outcome
 
 
@@ -83,6 +96,23 @@ def _check_size(outcome: Outcome, folds: int) -> None:
             )
     if len(values) < (needed := max(20, 2 * folds)):
         raise InputError(f"The outcome '{outcome.name}' labels {len(values)} samples; it needs {needed}.")
+
+
+def _check_units(outcome: Outcome, units: np.ndarray, column: str, folds: int) -> None:
+    """Every fold must hold whole units, with two outcomes to compare."""
+    values, subject = outcome.values.to_numpy(), f"he outcome '{outcome.name}'"
+    counts = {
+        f"Class '{label}' of t{subject}": len(set(units[values == code]))
+        for code, label in enumerate(outcome.classes)
+    } or {f"T{subject}": len(set(units))}
+    each = 1 if outcome.classes or (outcome.values.groupby(units).nunique() > 1).any() else 2
+    for what, count in counts.items():
+        if count < each * folds:
+            advice = f"Lower `folds` to {count // each}, or label" if count // each >= 3 else "Label"
+            raise InputError(
+                f"{what} is known in {count} units ('{column}'), but each of the {folds} folds needs {each} "
+                f"of its own. {advice} more units."
+            )
 
 
 def _refuse_modulator(name: str, outcome: pd.Series, modulator: pd.DataFrame) -> None:

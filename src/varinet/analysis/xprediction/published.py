@@ -35,10 +35,10 @@ def remove(prepared: Arrays, settings: Settings, share: slice) -> Arrays:
 
 def permute(prepared: Arrays, settings: Settings, share: slice) -> Arrays:
     """The skill under permuted labels, in the first cross-validation."""
-    folds = draw_folds(prepared["y"], settings.folds, settings.seed)
+    folds = draw_folds(prepared["y"], settings.folds, settings.seed, units=prepared.get("units"))
     learner, skills = Learner(settings.model, bool(prepared["binary"])), {}
     for label in range(1, settings.permutations + 1)[share]:
-        y = labels(prepared["y"], folds, settings.seed, label)
+        y = labels(prepared["y"], folds, settings.seed, label, prepared.get("units"))
         scores = learner.cross_validate([prepared["inputs"]] * settings.folds, y, folds, settings.seed)
         skills[f"permuted/{label}"] = np.array(concordance(y, scores, folds).value)
     return skills
@@ -89,7 +89,10 @@ def _repeat(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Held-out scores and their folds, each repeats x samples."""
     y, learner = prepared["y"], Learner(settings.model, bool(prepared["binary"]))
-    folds = [draw_folds(y, settings.folds, settings.seed, repeat, name) for repeat in range(settings.repeats)]
+    folds = [
+        draw_folds(y, settings.folds, settings.seed, repeat, name, prepared.get("units"))
+        for repeat in range(settings.repeats)
+    ]
     scores = [
         learner.cross_validate([x] * settings.folds, y, split, settings.seed + repeat * settings.folds)
         for repeat, split in enumerate(folds)

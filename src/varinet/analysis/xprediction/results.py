@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from varinet.analysis.labels import Labels
 from varinet.analysis.xprediction.scoring import METRICS, Skill, concordance, gain_p, interval
 from varinet.analysis.xprediction.task import Arrays, Task
+from varinet.config.model import CALLED
 from varinet.config.xprediction import XpredictionSettings
 
 EDGES, MODULATOR, EXPRESSION = "edges", "modulator", "expression + modulator"
-LEVEL = 0.05
 
 
 @dataclass(frozen=True)
@@ -65,18 +66,26 @@ def tables(
         "positive": classes[1] if classes else "",
         "features": len(importance),
         "tested": int(importance["tested"].sum()),
-        "significant": int((importance["q"] < LEVEL).sum()),
+        "significant": int((importance["q"] < CALLED).sum()),
         "p_permutation": p,
         "verdict": " ".join([*_skill_verdict(task, performance, p), *_edge_verdict(importance, settings)]),
-        "note": found.note,
+        "note": found.note + _about_units(task),
     }
+    scores = {name: rows[0] for name, rows in found.scores.items()}
+    labels = Labels() if isinstance(task.source, pd.DataFrame) else Labels.of(task.source)
     return {
-        "importance": importance,
+        "importance": labels.beside(importance),
         "performance": performance,
-        "predictions": pd.DataFrame(predictions | {name: rows[0] for name, rows in found.scores.items()}),
+        "predictions": labels.beside(pd.DataFrame(predictions | scores)),
         "permutations": permutations,
         "summary": pd.DataFrame([summary]),
     }
+
+
+def _about_units(task: Task) -> str:
+    if task.units is None:
+        return ""
+    return f" Folds, permutations and tests keep the samples' {task.units.max() + 1:,} units whole."
 
 
 def _performance(task: Task, found: Findings) -> pd.DataFrame:
@@ -87,8 +96,8 @@ def _performance(task: Task, found: Findings) -> pd.DataFrame:
             repeats = [measure(task.y, *repeat) for repeat in zip(scores, found.folds, strict=True)]
             value = float(np.mean([repeat.value for repeat in repeats]))
             skills[name] = skill = Skill(value, np.mean([repeat.influence for repeat in repeats], axis=0))
-            gain = np.nan if name == EDGES else gain_p(skills[EDGES], skill, folds)
-            rows.append((name, metric, value, *interval(skill, folds, share=metric != "r2"), gain))
+            gain = np.nan if name == EDGES else gain_p(skills[EDGES], skill, folds, task.units)
+            rows.append((name, metric, value, *interval(skill, folds, metric != "r2", task.units), gain))
     return pd.DataFrame(rows, columns=["inputs", "metric", "value", "lower", "upper", "p_gain"])
 
 
@@ -103,26 +112,26 @@ def _skill_verdict(task: Task, performance: pd.DataFrame, p: float) -> list[str]
     ]
     if not np.isnan(p):
         sentences.append(
-            f"That is {'' if p <= LEVEL else 'no '}better than with permuted labels (p = {p:.2g})."
+            f"That is {'' if p <= CALLED else 'no '}better than with permuted labels (p = {p:.2g})."
         )
     for name, phrase in ((MODULATOR, "the modulator alone"), (EXPRESSION, "expression with the modulator")):
         if name in rows.index:
             baseline, gain = rows.loc[name, ["value", "p_gain"]]
             phrase = phrase if task.modulator.size else "expression"
-            verb = "beats" if gain < LEVEL else "does not clearly beat"
+            verb = "beats" if gain < CALLED else "does not clearly beat"
             sentences.append(f"It {verb} {phrase} ({baseline:.2f}; p = {gain:.2g}).")
     return sentences
 
 
 def _edge_verdict(importance: pd.DataFrame, settings: XpredictionSettings) -> list[str]:
     noun = "Edges" if "regulator" in importance else "Features"
-    tested, significant = importance["tested"].sum(), (importance["q"] < LEVEL).sum()
+    tested, significant = importance["tested"].sum(), (importance["q"] < CALLED).sum()
     if settings.preset == "published":
-        crucial = (importance["p"] < LEVEL).sum()
-        return [f"{noun} with p < {LEVEL} in the published test: {crucial:,} of {tested:,} tested."]
-    sentences = [f"{noun} that the prediction needs (q < {LEVEL}): {significant:,} of {tested:,} tested."]
+        crucial = (importance["p"] < CALLED).sum()
+        return [f"{noun} with p < {CALLED} in the published test: {crucial:,} of {tested:,} tested."]
+    sentences = [f"{noun} that the prediction needs (q < {CALLED}): {significant:,} of {tested:,} tested."]
     if "regulator_q" in importance:
-        needed = importance.loc[importance["regulator_q"] < LEVEL, "regulator"].nunique()
+        needed = importance.loc[importance["regulator_q"] < CALLED, "regulator"].nunique()
         sentences.append(
             f"Regulators whose expression it needs: {needed:,} of {importance['regulator'].nunique():,}."
         )

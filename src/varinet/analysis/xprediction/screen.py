@@ -5,21 +5,19 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import stdtr
 
+from varinet.model.centring import Centring
+from varinet.model.trend import smooth_terms
+
 FEWEST = 5
 """Groups that a model gets even when none looks related to the outcome."""
 FALSE_DISCOVERIES = 0.2
 """Further groups enter at this false discovery rate: each useless input blurs the test of the others."""
 
 
-def residuals(values: np.ndarray, basis: np.ndarray) -> np.ndarray:
-    """What the columns of `basis` leave unexplained."""
-    return values - basis @ (np.linalg.pinv(basis, rtol=1e-9) @ values)
-
-
 def trend(modulator: np.ndarray) -> np.ndarray:
-    """A constant, class indicators, and a cubic in each of the modulator's ranks."""
-    numeric = modulator[:, (modulator < 0).any(axis=0)]
-    return np.column_stack([np.ones(len(modulator)), modulator, numeric**2, numeric**3])
+    """Samples x terms: class indicators, and a cubic in each of the modulator's ranks."""
+    terms = [smooth_terms(u, 3) if (u < 0).any() else u[None] for u in modulator.T]
+    return np.vstack([modulator.T[:0], *terms]).T
 
 
 @dataclass
@@ -45,10 +43,13 @@ class Screen:
     train: np.ndarray
     keep: int
     correlation: float
+    independent: int | None = None
+    """How many observations of the outcome the training samples are; by default one each."""
     seen: int = 0
     members: dict[str, list[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self._centring = Centring(np.ones(self.train.sum()), self.basis[self.train].T)
         self._targets = self._units(self.outcomes)[0]
         empty = np.empty((0, len(self.train)), np.float32)
         nothing = _Leads(np.empty(0, object), np.empty(0), empty, self._targets[:0])
@@ -70,7 +71,7 @@ class Screen:
         leads = self._leads[label]
         count = len(leads.names)
         if self.seen > self.keep:
-            freedom = max(self.train.sum() - self.basis.shape[1] - 1, 1)
+            freedom = max((self.independent or self.train.sum()) - self.basis.shape[1] - 2, 1)
             t = leads.scores * np.sqrt(freedom / np.maximum(1 - leads.scores**2, 1e-12))
             rank = np.arange(1, count + 1)
             passed = 2 * stdtr(freedom, -t) <= FALSE_DISCOVERIES * rank / self.seen
@@ -81,9 +82,9 @@ class Screen:
         """Training residuals of length one, so that a product is a partial correlation."""
         known = rows[:, self.train].astype(np.float64)
         known -= known[:, :1]
-        left = residuals(known.T, self.basis[self.train]).T
+        left = self._centring.centre(known)
         length = np.linalg.norm(left, axis=1)
-        varies = length > 1e-6 * np.linalg.norm(known, axis=1)
+        varies = length > 1e-6 * np.sqrt((known**2).mean(axis=1))
         return (left / np.where(varies, length, np.inf)[:, None]).astype(np.float32), varies
 
     def _merge(self, leads: _Leads, block: _Leads) -> _Leads:

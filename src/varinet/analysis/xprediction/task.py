@@ -15,7 +15,7 @@ from varinet.config.xprediction import XpredictionSettings
 from varinet.errors import InputError
 from varinet.inputs.columns import interpret
 from varinet.inputs.names import as_names
-from varinet.inputs.notes import Notes
+from varinet.inputs.notes import Notes, examples
 from varinet.inputs.samples import Column, join
 
 if TYPE_CHECKING:
@@ -39,19 +39,30 @@ class Task:
     def y(self) -> np.ndarray:
         return self.outcome.values.to_numpy()
 
+    @property
+    def units(self) -> np.ndarray | None:
+        return self.outcome.units
+
     def shared(self) -> Arrays:
-        return {"y": self.y, "binary": np.array(bool(self.outcome.classes)), "modulator": self.modulator}
+        return {"y": self.y, "binary": np.array(bool(self.outcome.classes)), "modulator": self.modulator} | (
+            {} if self.units is None else {"units": self.units}
+        )
 
 
 def make_task(
-    features: Any, outcome: Any, settings: XpredictionSettings, modulator: Any = None, expression: Any = None
+    features: Any,
+    outcome: Any,
+    settings: XpredictionSettings,
+    modulator: Any = None,
+    expression: Any = None,
+    units: Any = None,
 ) -> Task:
     if isinstance(features, pd.DataFrame | np.ndarray):
-        return _table_task(pd.DataFrame(features), outcome, settings, modulator, expression)
+        return _table_task(pd.DataFrame(features), outcome, settings, modulator, expression, units)
     if not hasattr(features, "data_"):
         raise InputError("Xprediction needs a table of samples x features, or a fitted NetworkProfiler.")
-    if modulator is not None or expression is not None:
-        raise InputError("A NetworkProfiler brings its own modulator and expression: leave both out.")
+    if any(given is not None for given in (modulator, expression, units)):
+        raise InputError("A NetworkProfiler brings its own modulator, expression and units: leave them out.")
     data = features.data_
     found = dataset_outcome(data, outcome, settings)
     samples = found.values.index
@@ -63,11 +74,16 @@ def dataset_outcome(data: Dataset, outcome: Any, settings: XpredictionSettings) 
     if not isinstance(outcome, pd.Series | pd.DataFrame):
         raise InputError("The outcome must be a pandas Series indexed by sample.")
     fitted_along = pd.concat([data.modulator.sources, data.modulator.values], axis=1)
-    return make_outcome(_labelled(outcome, data.samples), fitted_along, settings)
+    return make_outcome(_labelled(outcome, data.samples), fitted_along, settings, data.units)
 
 
 def _table_task(
-    table: pd.DataFrame, outcome: Any, settings: XpredictionSettings, modulator: Any, expression: Any
+    table: pd.DataFrame,
+    outcome: Any,
+    settings: XpredictionSettings,
+    modulator: Any,
+    expression: Any,
+    units: Any,
 ) -> Task:
     def indexed(given: Any, what: str) -> pd.DataFrame:
         if isinstance(given, pd.Series | pd.DataFrame):
@@ -82,7 +98,17 @@ def _table_task(
     genes = None if expression is None else indexed(expression, "expression")
     samples = features.index.intersection(along.dropna().index)
     samples = samples if genes is None else samples.intersection(genes.index)
-    found = make_outcome(_labelled(indexed(outcome, "outcome"), samples), along, settings)
+    labelled = _labelled(indexed(outcome, "outcome"), samples)
+    if units is not None:
+        units = indexed(units, "units").reindex(labelled.index)
+        if units.shape[1] != 1:
+            raise InputError(f"The units must be one column, not {units.shape[1]}.")
+        units = units.iloc[:, 0]
+        if units.isna().any():
+            raise InputError(
+                f"These samples have an outcome but no unit: {examples(units.index[units.isna()])}."
+            )
+    found = make_outcome(labelled, along, settings, units)
     samples = found.values.index
     genes = None if genes is None else _numbers(genes.loc[samples], "expression")
     return Task(found, _numbers(features.loc[samples], "feature table"), _encode(along.loc[samples]), genes)

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import ndtr
 
 from varinet.config.cases import AmlCase
+from varinet.config.model import CALLED
 from varinet.inputs.dataset import Dataset
 from varinet.inputs.official.genes import match_genes
 from varinet.model.centring import Centring
@@ -14,7 +15,7 @@ from varinet.networks.encoding import covariate_rows
 from varinet.profiler import NetworkProfiler
 from varinet.studies.cases.aml import modelled_genes
 from varinet.studies.cases.aml_plots import pair_figure
-from varinet.studies.cases.claims import LEVEL, Claim, Finding, untestable
+from varinet.studies.cases.claims import Claim, Finding, untestable
 from varinet.studies.cases.draws import ENDS, response_groups
 from varinet.studies.cases.page import Page
 
@@ -24,8 +25,8 @@ def pair_claims(page: Page, case: AmlCase, models: Sequence[NetworkProfiler]) ->
         return
     claim = f"The correlation of {' and '.join(case.pair)} depends on the response"
     rule = (
-        f"Fisher's test of sensitive against resistant lines passes {LEVEL} for a drug, corrected for their "
-        f"number; by default, an edge between the two has q < {LEVEL}"
+        f"Fisher's test of sensitive against resistant lines passes {CALLED} for a drug, corrected for their "
+        f"number; by default, an edge between the two has q < {CALLED}"
     )
     drugs = [model.data_ for model in models]
     spelling = match_genes(case.pair, modelled_genes(drugs))
@@ -44,9 +45,9 @@ def pair_claims(page: Page, case: AmlCase, models: Sequence[NetworkProfiler]) ->
     edges = pd.concat(model.edges() for model in models)
     q = edges["q_varies"][edges["regulator"].isin(pair) & edges["target"].isin(pair)].min()
     tested = "no edge between them is selected and tested" if np.isnan(q) else f"smallest q = {q:.2g}"
-    published = Finding(p < LEVEL, f"{drug}: {words(r)}; p = {p:.2g}")
+    published = Finding(p < CALLED, f"{drug}: {words(r)}; p = {p:.2g}")
     yield Claim(
-        claim, rule, published, Finding(q < LEVEL, f"{tested}; given the covariates, {words(adjusted)}")
+        claim, rule, published, Finding(q < CALLED, f"{tested}; given the covariates, {words(adjusted)}")
     )
 
     figure = pair_figure(pd.concat(_points(data, pair) for data in drugs), pair)

@@ -7,8 +7,7 @@ import pandas as pd
 
 from varinet.analysis.enrichment import enrich
 from varinet.config.enrichment import EnrichmentSettings
-
-LEVEL = 0.05
+from varinet.config.model import CALLED
 
 
 @dataclass(frozen=True)
@@ -75,20 +74,20 @@ class TermTests:
         """`published` is that procedure's enrichment, and `genes` are those that the default gives."""
 
         def passing(table: pd.DataFrame, column: str) -> int:
-            return int((table["term"].isin(terms) & (table[column] < LEVEL)).sum())
+            return int((table["term"].isin(terms) & (table[column] < CALLED)).sum())
 
         found, anyway = passing(published, "p"), passing(self.with_no_network, "p")
         by_default = passing(enrich(genes, self.modelled), "q")
         return Claim(
             f"{subject} enriched for the paper's GO terms",
-            f"At least half of {', '.join(terms)} pass {LEVEL}",
+            f"At least half of {', '.join(terms)} pass {CALLED}",
             Finding(
                 2 * found >= len(terms),
-                f"{found} of {len(terms)} at p < {LEVEL} against the genome; "
+                f"{found} of {len(terms)} at p < {CALLED} against the genome; "
                 f"the modelled genes give {anyway} with no network at all",
             ),
             Finding(
                 2 * by_default >= len(terms),
-                f"{by_default} of {len(terms)} at q < {LEVEL} against the modelled genes",
+                f"{by_default} of {len(terms)} at q < {CALLED} against the modelled genes",
             ),
         )

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from varinet.config.cases import Edge, XeloxCase
+from varinet.config.model import CALLED
 from varinet.figures.netscca import netscca_figure
 from varinet.inputs.official.genes import match_genes
 from varinet.model.kernels import SMALLEST_SIZE
 from varinet.profiler import NetworkProfiler
-from varinet.studies.cases.claims import LEVEL, Claim, Finding, untestable
+from varinet.studies.cases.claims import Claim, Finding, untestable
 from varinet.studies.cases.page import Page, Results
 from varinet.studies.cases.plots import paired_networks
 from varinet.studies.cases.xelox import modelled_edges
@@ -34,7 +35,7 @@ class Prediction:
     """The column that decides whether an edge matters: p as published, q by default."""
 
     def significant(self) -> pd.DataFrame:
-        return self.importance[self.importance[self.measure] < LEVEL]
+        return self.importance[self.importance[self.measure] < CALLED]
 
     def medians(self, edges: pd.DataFrame) -> pd.DataFrame:
         """The edges with their median in each class."""
@@ -64,7 +65,7 @@ def write(
     networks = {f"{name.capitalize()} lines": drawn.assign(weight=drawn[name]) for name in CLASSES.values()}
     caption = f"Median weights of the first {len(drawn)} edges of Table 1 in the outcome's two classes."
     page.figure("figure3", paired_networks(networks, "weight", ()), drawn, "Figure 3: the networks", caption)
-    caption = f"Edges whose removal changes the accuracy at p < {LEVEL}. {note}"
+    caption = f"Edges whose removal changes the accuracy at p < {CALLED}. {note}"
     page.table(
         "table1",
         found[["regulator", "target", "importance", "p", "q"]],
@@ -74,8 +75,8 @@ def write(
     tested = len(published.importance)
     page.say(
         f"The published test calls {len(found)} of the {tested} edges that it removed, where chance at its "
-        f"level gives {LEVEL * tested:.0f}. For {(found['importance'] < 0).sum()} of them the prediction is "
-        f"better without the edge. The default calls {len(default.significant())} at q < {LEVEL}."
+        f"level gives {CALLED * tested:.0f}. For {(found['importance'] < 0).sum()} of them the prediction is "
+        f"better without the edge. The default calls {len(default.significant())} at q < {CALLED}."
     )
     tables = [results.table(name) for name in ("components", "loadings", "scores")]
     caption = "NetSCCA as published, on the published networks."
@@ -106,9 +107,9 @@ def _table(page: Page, case: XeloxCase, both: tuple[Prediction, Prediction]) -> 
         values = table[f"{procedure}_{own.measure}"] = features.map(
             own.importance.set_index("feature")[own.measure]
         )
-        count = int((values < LEVEL).sum())
+        count = int((values < CALLED).sum())
         evidence = (
-            f"{len(spelling)} of {len(table)} have both genes; {count} of these pass {own.measure} < {LEVEL}"
+            f"{len(spelling)} of {len(table)} have both genes; {count} of these pass {own.measure} < {CALLED}"
         )
         findings.append(Finding(2 * count >= len(spelling) if spelling else None, evidence))
     caption = (
