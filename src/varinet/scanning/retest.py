@@ -36,7 +36,7 @@ def retest(scan: Scan, data: Dataset) -> pd.DataFrame:
 
 
 def _directions(scanner: Scanner, shapes: pd.Series) -> tuple[np.ndarray, np.ndarray]:
-    known = {}
+    known: dict[str, tuple[int, float]] = {}
     for number, (down, up) in enumerate(scanner.words):
         if down.startswith("higher in "):  # of more classes, only two may be left here
             known |= {

@@ -173,7 +173,7 @@ class Scan:
         return {key: known[key] for key in kept} | {
             "pairs_tested": known["pairs_tested"] or None,
             "pairs_varying": known["direct"] if known["pairs_tested"] else None,
-            "units": known["units"] if known["units"] < known["samples"] else None,
+            "units": row["units"] if row["units"] < row["samples"] else None,
             "confounders": self.confounders().drop(columns="modulator").to_dict("records"),
         }
 

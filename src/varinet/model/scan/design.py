@@ -89,7 +89,7 @@ class Design:
         # Within units, each is its own control: φ then adds up to zero in every unit.
         self.for_phi = Removal(self.units, problem.z, by_unit=True) if self.within else self.covariates
         found = [(shape, which, values, self.for_phi(values)) for shape, which, values in raw]
-        found = [(*rest, values, phi) for *rest, values, phi in found if phi.std() > 1e-6 * values.std()]
+        found = [parts for parts in found if parts[3].std() > 1e-6 * parts[2].std()]
         self.confounded = bool(raw) and not found
         weights = [BEND_WEIGHT if shape == "bend" else 1.0 for shape, *_ in found]
         contrasts = [

@@ -90,7 +90,7 @@ class Genes:
         return (np.abs(self.spread) > MOVES).any(axis=0)
 
     def own_level(self, rows: np.ndarray, regulators: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Contrasts x rows: the score of a gene's level given its `regulators`, and the share they explain."""
+        """Contrasts x rows: the score of a gene's level given its `regulators`, and their share of it."""
         z, explained = np.empty((2, len(self.contrasts), len(rows)))
         for block in blocks(len(rows), self.n * (regulators.shape[1] + 1)):
             model, levels = Regression(self.levels[regulators[block]], self), self.levels[rows[block]]

@@ -89,8 +89,8 @@ class Pairs:
         direct = np.empty_like(together)
         for place, given in self._given():
             direct[place] = given.change(moved, own)
-        scale = np.float32(np.sqrt(genes.spare / genes.n) / np.linalg.norm(weights))
-        scale = np.where(self.testable, self._tails * scale, np.float32(np.nan))
+        error = np.float32(np.linalg.norm(weights) * np.sqrt(genes.n / genes.spare))
+        scale = np.where(self.testable, self._tails / error, np.float32(np.nan))
         return together * scale, direct * scale
 
     def coexpression(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -33,7 +33,7 @@ class Wiring:
         """Each regulator's score, and whether its edges move in mixed directions."""
         contrasts, regulators = self.genes.contrasts, np.flatnonzero(self.edges >= FEWEST_EDGES)
         z = np.full((2, len(contrasts), len(self.edges)), np.nan)
-        for j in regulators:
+        for j in regulators.tolist():
             z[:, :, j] = self._quick(j)
         size = np.abs(Scores.of(_either(z), contrasts).z)
         for j in promising(size, len(regulators), ALWAYS_GUARDED):
