@@ -73,7 +73,15 @@ def test_units_from_python_and_from_files(tmp_path):
         assert data.units.astype(str).equals(DONOR[1:])
         assert data.units.name == "donor"
     assert list(read.subset(read.samples[2:]).units.cat.categories) == list("bcdefgh")
-    assert align(EXPRESSION, GROUP, units=pd.Series(IDS, IDS)).units is None
+
+
+def test_replicates_are_found_in_the_sample_table_unless_declared_independent(tmp_path):
+    expression = EXPRESSION / 4 + study(1)[0].groupby(DONOR).transform("first")
+    files = {"expression": expression, "samples": pd.concat([GROUP, DONOR], axis=1), "modulators": "group"}
+    for keys in ({}, {"covariates": "donor"}):
+        assert list(from_files(tmp_path, **files, **keys).units.cat.codes) == list(np.arange(24) // 3)
+    assert from_files(tmp_path, **files, unit=False).units.is_unique
+    assert align(expression, GROUP, units=False).units.is_unique
 
 
 @pytest.mark.parametrize(

@@ -22,10 +22,10 @@ from varinet.errors import InputError
 from varinet.inputs.columns import is_class
 from varinet.inputs.covariates import is_unit
 from varinet.inputs.dataset import Dataset
-from varinet.inputs.depth import within_fitted_depth
 from varinet.inputs.names import find_named, match
 from varinet.inputs.notes import Notes, examples
 from varinet.inputs.official.genes import match_genes
+from varinet.inputs.units import found_units
 from varinet.model.centring import Centring
 from varinet.model.problem import Trend
 from varinet.model.space import Space
@@ -85,9 +85,18 @@ def _same_genes(fitted: Dataset, cohort: Dataset) -> dict[str, str]:
 
 def _seen(fitted: Dataset, cohort: Dataset) -> list[str]:
     seen = cohort.samples.isin(match(cohort.samples, fitted.samples))
-    if fitted.units is not None and cohort.units is not None and fitted.units.name == cohort.units.name:
-        seen |= cohort.units.isin(match(cohort.units.cat.categories, fitted.units.cat.categories)).to_numpy()
+    ours, theirs = _unit_names(fitted), _unit_names(cohort)
+    if ours is not None and theirs is not None and ours.name == theirs.name:
+        seen |= theirs.isin(match(theirs.dropna(), ours.dropna())).to_numpy()
     return list(cohort.samples[seen])
+
+
+def _unit_names(data: Dataset) -> pd.Series | None:
+    """Units that were found, and not declared, are only numbered; their column has the names."""
+    units = data.units
+    if units is not None and found_units(data.notes):
+        units = data.columns.get(units.name, data.covariates.get(units.name))
+    return units.astype("str") if units is not None and is_class(units) else None
 
 
 def predict(model: "NetworkProfiler", cohort: Dataset, notes: Notes) -> pd.DataFrame:
@@ -99,7 +108,6 @@ def predict(model: "NetworkProfiler", cohort: Dataset, notes: Notes) -> pd.DataF
     fillers = pd.DataFrame(model.data_.expression[absent].mean().to_dict(), index=cohort.samples)
     # A covariate that the cohort lacks is missing, and the model then averages over it.
     covariates = cohort.covariates.reindex(columns=model.data_.covariates.columns)
-    covariates = within_fitted_depth(covariates, model.data_.covariates)
     predicted = model.predict(
         cohort.expression.join(fillers),
         cohort.modulator if cohort.modulator.kind != "none" else None,

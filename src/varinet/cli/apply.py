@@ -17,6 +17,7 @@ from varinet.inputs.dataset import Dataset
 from varinet.inputs.notes import Notes
 from varinet.inputs.prepare import prepare_cohort
 from varinet.inputs.sample_tables import LINEAGE, read_sample_tables
+from varinet.inputs.units import found_units
 from varinet.profiler import NetworkProfiler, load
 from varinet.text import write_table
 
@@ -77,14 +78,14 @@ def _settings(fitted: Dataset, given: dict[str, Any], columns: list[str] | None)
                 *settings.as_numbers,
                 *(column for column in typed if not is_class(asked[column])),
             ),
-            "unit": settings.unit or _same_unit(fitted, settings),
+            "unit": _same_unit(fitted, settings) if settings.unit is None else settings.unit,
         }
     )
 
 
 def _same_unit(fitted: Dataset, settings: InputSettings) -> str | None:
-    """The fit's column of units, if the second cohort has one of that name."""
-    if fitted.units is None:
+    """The column that the fit declared as its units, if the second cohort has one of that name."""
+    if fitted.units is None or fitted.units.is_unique or found_units(fitted.notes):
         return None
     name = str(fitted.units.name)
     return name if read_sample_tables(settings, [], Notes()).has(name) else None
@@ -99,7 +100,7 @@ def _second_cohort(fitted: Dataset, settings: InputSettings, adjust: bool) -> Da
 
 def _summary(table: pd.DataFrame, model: NetworkProfiler, cohort: Dataset) -> list[str]:
     units = cohort.units
-    shared = "" if units is None else f", from {units.nunique():,} units ({units.name})"
+    shared = "" if units is None or units.is_unique else f", from {units.nunique():,} units ({units.name})"
     lines = [f"Second cohort: {len(cohort.samples):,} samples{shared}."]
     for column, title in (("edge", "Edges"), ("change", f"Changes with {model.modulator_.name}")):
         counts = table.loc[table[column] != "", column].value_counts()

@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from varinet.errors import InputError
+
 ConfigFiles = Annotated[
     list[Path] | None, Option("--configfile", metavar="FILE...", help="YAML configs; later ones win.")
 ]
@@ -25,6 +27,7 @@ NoLineage = Annotated[
     bool, Option("--no-lineage", help="Do not adjust for the lineage that GDSC's or DepMap's tables give.")
 ]
 Unit = Annotated[str | None, Option(metavar="COLUMN", help="The donor, patient or line that samples share.")]
+NoUnit = Annotated[bool, Option("--no-unit", help="The samples are independent: look for no replicates.")]
 AsClasses = Annotated[
     list[str] | None, Option(metavar="COLUMN", help="A column whose numbers are codes. Repeatable.")
 ]
@@ -60,9 +63,12 @@ def as_config(**options: Any) -> dict[str, Any]:
 
 def reading_config(given: dict[str, Any]) -> dict[str, Any]:
     """The options on how a cohort is read, from a command's arguments by name."""
-    keys = ("expression", "samples", "covariates", "unit", "as_classes", "as_numbers")
+    if given["unit"] and given["no_unit"]:
+        raise InputError("Give --unit or --no-unit, not both.")
+    keys = ("expression", "samples", "covariates", "as_classes", "as_numbers")
     return as_config(
         **{key: given[key] for key in keys},
+        unit=False if given["no_unit"] else given["unit"],
         lineage=False if given["no_lineage"] else None,
         cleaning={key: given[key] for key in ("transform", "floor", "layer")},
     )

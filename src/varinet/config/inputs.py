@@ -70,8 +70,8 @@ class InputSettings(Settings):
     """Columns of the sample tables to adjust for, such as lineage or batch."""
     lineage: bool = True
     """Whether to adjust for lineage unasked, where a table of GDSC or DepMap gives it."""
-    unit: Name | None = None
-    """The column that names the donor, patient or line that samples share."""
+    unit: Literal[False] | Name | None = None
+    """The column of the donor, patient or line that samples share. `false` declares them independent."""
     as_classes: Names = ()
     """Columns whose numbers are codes, such as batches or clusters."""
     as_numbers: Names = ()

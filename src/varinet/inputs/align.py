@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from varinet.errors import InputError
 from varinet.inputs.assemble import Asked, Request, assemble, samples_of
 from varinet.inputs.cohort import Cohort
 from varinet.inputs.dataset import Dataset, Modulator
-from varinet.inputs.frames import as_columns, as_table
+from varinet.inputs.frames import as_columns, as_table, from_obs
 from varinet.inputs.gene_lists import gene_choice
 from varinet.inputs.layout import Layout, find_layout
 from varinet.inputs.names import as_names
@@ -25,6 +25,7 @@ from varinet.inputs.samples import link_columns
 __all__ = ["align", "align_cohort", "align_new"]
 
 Genes = Iterable[Any] | Mapping[str, Any] | GeneSettings | str | Path | None
+Units = pd.Series | Literal[False] | None
 
 
 def align(
@@ -34,12 +35,12 @@ def align(
     targets: Genes = None,
     covariates: pd.Series | pd.DataFrame | None = None,
     cleaning: CleaningSettings | Mapping[str, Any] | None = None,
-    units: pd.Series | None = None,
+    units: Units = None,
 ) -> Dataset:
     """Match the samples by index, and check and clean everything as is done for files.
 
     `regulators` and `targets` are gene names, a file, or a mapping such as `{"most_variable": 500}`.
-    `cleaning` is a mapping such as `{"transform": "none"}`.
+    `cleaning` is a mapping such as `{"transform": "none"}`. `units=False` declares the samples independent.
     """
     cohort = _cohort(expression, modulator, False, regulators, targets, covariates, units, cleaning)
     return cohort.dataset(next(iter(cohort.modulators)))
@@ -51,7 +52,7 @@ def align_cohort(
     regulators: Genes = None,
     targets: Genes = None,
     covariates: pd.Series | pd.DataFrame | None = None,
-    units: pd.Series | None = None,
+    units: Units = None,
     cleaning: CleaningSettings | Mapping[str, Any] | None = None,
 ) -> Cohort:
     """As `align`, but each column of a DataFrame is a modulator of its own, NaN where it was not measured."""
@@ -65,19 +66,20 @@ def _cohort(
     regulators: Genes,
     targets: Genes,
     covariates: pd.Series | pd.DataFrame | None,
-    units: pd.Series | None,
+    units: Units,
     cleaning: CleaningSettings | Mapping[str, Any] | None,
 ) -> Cohort:
     notes = Notes()
-    table = as_table(expression)
+    cleaning = CleaningSettings.parse(dict(cleaning or {}))
+    table = as_table(expression, cleaning.layer)
     rows = as_names(table.frame.iloc[:, 0])
     if isinstance(modulator, Modulator):
         given = modulator.sources if modulator.kind in ("module", "survival") else modulator.values
         described = {"name": modulator.name, "kind": modulator.kind}
     else:
         given, described = modulator, {"kind": "none" if modulator is None else "auto"}
-    roles = {"modulator": given, "covariates": covariates, "units": units}
-    columns = [as_columns(given, role, rows) for role, given in roles.items()]
+    roles = {"modulator": given, "covariates": covariates, "units": None if units is False else units}
+    columns = [as_columns(from_obs(expression, given), role, rows) for role, given in roles.items()]
     if not columns[0] and described["kind"] != "none":
         raise InputError("modulator: the table has no columns. Pass None for a pooled network.")
     if len(columns[2]) > 1:
@@ -104,10 +106,10 @@ def _cohort(
         links,
         modulators,
         adjusted,
-        unit[0] if unit else None,
+        unit[0] if unit else False if units is False else None,
         gene_choice(_gene_settings(regulators, "regulators"), "regulators", table, notes),
         gene_choice(_gene_settings(targets, "targets"), "targets", table, notes),
-        CleaningSettings.parse(dict(cleaning or {})),
+        cleaning,
     )
     return assemble(table, layout, request, notes)
 
@@ -118,9 +120,10 @@ def _gene_settings(genes: Genes, role: str) -> GeneSettings | None:
     if isinstance(genes, Mapping):
         return GeneSettings.parse(dict(genes))
     if isinstance(genes, str | Path):
-        if not Path(genes).exists():
+        settings = GeneSettings.parse({"file": genes})
+        if not (settings.file and settings.file.exists()):
             raise InputError(f"{role}: no such file: {genes}. For a single gene, pass [{str(genes)!r}].")
-        return GeneSettings(file=Path(genes))
+        return settings
     if not isinstance(genes, Iterable) or np.ndim(np.asarray(genes, dtype=object)) > 1:
         raise InputError(f'{role}: give gene names, a file, or a mapping such as {{"most_variable": 500}}.')
     return GeneSettings(genes=tuple(filter(None, as_names(genes))))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Literal
 
 import pandas as pd
 
@@ -13,6 +14,7 @@ from varinet.inputs.codes import settle_codes
 from varinet.inputs.cohort import Cohort, draw_gaps, in_one_layout
 from varinet.inputs.columns import as_classes
 from varinet.inputs.covariates import OTHER
+from varinet.inputs.depth import depth_covariate
 from varinet.inputs.expression import ANNOTATION
 from varinet.inputs.genes import GeneChoice
 from varinet.inputs.layout import Layout
@@ -20,6 +22,7 @@ from varinet.inputs.matrix import clean_matrix
 from varinet.inputs.measured import NORMAL, Declared, declared_type, measure, read_column
 from varinet.inputs.names import as_names, match
 from varinet.inputs.notes import Notes, examples, short
+from varinet.inputs.pairing import patient_of
 from varinet.inputs.samples import Link, Linked
 from varinet.inputs.tables import Table
 from varinet.reference import gene_table
@@ -42,7 +45,8 @@ class Request:
     """The tables whose samples make the cohort; with none, it is every sample."""
     modulators: Sequence[Asked]
     covariates: Sequence[Linked]
-    unit: Linked | None
+    unit: Linked | Literal[False] | None
+    """False declares the samples independent."""
     regulators: GeneChoice
     targets: GeneChoice
     cleaning: CleaningSettings
@@ -72,8 +76,8 @@ def assemble(table: Table, layout: Layout, request: Request, notes: Notes) -> Co
         if not declared_type(column.name, request.declared):
             values = covariates[column.name]
             covariates[column.name] = settle_codes(values, column.cells, True, column.source, notes)
-    automatic = [column for column in [_lineage(request.lineage, samples)] if column is not None]
-    automatic = [column for column in automatic if not match([str(column.name)], covariates)]
+    unasked = (_lineage(request.lineage, samples), depth_covariate(cleaned, notes))
+    automatic = [own for own in unasked if own is not None and not match([str(own.name)], covariates)]
     covariates = pd.concat([covariates, *automatic], axis=1)
 
     gaps = matrix.isna()
@@ -94,7 +98,7 @@ def assemble(table: Table, layout: Layout, request: Request, notes: Notes) -> Co
         covariates,
         tuple(str(column.name) for column in automatic),
         None if units is None else units[samples],
-        pd.DataFrame(index=samples),
+        _patients(samples),
         cleaned.labels,
         {},
         notes.frame(),
@@ -122,10 +126,12 @@ def _adjustments(
     for column in request.covariates:
         if column.name in covariates:
             raise InputError(f"Column {column.name!r} is given twice. Remove one of them.")
-        is_unit = request.unit is not None and request.unit.name == column.name
+        is_unit = isinstance(request.unit, Linked) and request.unit.name == column.name
         kind = "classes" if is_unit else declared_type(column.name, request.declared)
         covariates[column.name] = read_column(column, samples, kind, notes)
-    units = None if request.unit is None else read_column(request.unit, samples, "classes", notes)
+    units = read_column(request.unit, samples, "classes", notes) if request.unit else None
+    if request.unit is False:
+        units = pd.Series(samples, samples, "category", "sample")
     covariates = (covariates if units is None else covariates[units.notna()]).dropna()
     if len(covariates) < MIN_SAMPLES:
         columns = [*request.covariates, *filter(None, [request.unit])]
@@ -156,3 +162,13 @@ def _lineage(column: Linked | None, samples: pd.Index) -> pd.Series | None:
         with suppress(InputError):  # a table that gives most lines several lineages
             return as_classes(column.values(samples, as_classes, Notes()).astype(object).fillna(OTHER))
     return None
+
+
+def _patients(samples: pd.Index) -> pd.DataFrame:
+    """A column of the patients in TCGA barcodes, if some have several samples."""
+    patients = pd.Series([patient_of(name) for name in samples.tolist()], samples, "str", "patient")
+    return (
+        as_classes(patients).to_frame()
+        if patients.dropna().duplicated().any()
+        else pd.DataFrame(index=samples)
+    )

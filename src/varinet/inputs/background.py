@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 
@@ -13,7 +14,7 @@ from varinet.inputs.columns import as_classes, interpret, is_class
 from varinet.inputs.names import ID_HEADER, as_names
 from varinet.inputs.notes import Notes
 from varinet.inputs.official import cell_lines, screens
-from varinet.inputs.pairing import by_path, patient_of
+from varinet.inputs.pairing import by_path
 from varinet.inputs.sample_tables import SampleTables
 from varinet.inputs.samples import Linked
 
@@ -36,9 +37,6 @@ def other_columns(tables: SampleTables, samples: pd.Index) -> pd.DataFrame:
                     column = as_classes(column) if is_code(column) else column
                     if _can_serve(column):
                         found[name] = column
-    patients = as_classes(pd.Series([patient_of(name) for name in samples], samples, name="patient"))
-    if _can_serve(patients):
-        found.setdefault("patient", patients)
     return pd.DataFrame(found, samples)
 
 
@@ -56,9 +54,9 @@ def _can_serve(column: pd.Series) -> bool:
     return distinct < known if is_class(column) else not ID_HEADER.search(str(column.name))
 
 
-def sample_labels(tables: SampleTables, samples: pd.Index) -> dict[str, str]:
+def sample_labels(tables: SampleTables, samples: pd.Index, given: Mapping[str, str]) -> dict[str, str]:
     """A cell line's name, or the ID in a file's path. A name that would stand for two samples is left out."""
-    labels: dict[str, str] = {}
+    labels = {sample: given[sample] for sample in samples.tolist() if given.get(sample)}
     for table, link in tables.usable():
         headings = [name for name in table.frame.columns if _LINE_NAME.fullmatch(name)]
         if not headings and "Sample Name" in table.frame and cell_lines.id_columns(table.frame):

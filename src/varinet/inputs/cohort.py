@@ -7,12 +7,13 @@ import pandas as pd
 
 from varinet.config.inputs import MIN_SAMPLES, ModulatorSettings
 from varinet.errors import InputError
-from varinet.inputs.covariates import build_covariates, check_units
+from varinet.inputs.covariates import check_covariate, check_units, usable_covariates
 from varinet.inputs.dataset import NOTE_COLUMNS, Dataset, Modulator
 from varinet.inputs.gaps import fill_gaps
 from varinet.inputs.modulators import build_modulator
 from varinet.inputs.names import find, match
 from varinet.inputs.notes import Notes, examples
+from varinet.inputs.units import GENES, find_units
 
 
 @dataclass(frozen=True)
@@ -88,10 +89,17 @@ class Cohort:
         for column in match(measured.sources, asked):
             raise InputError(f"Column {column!r} is both the modulator and a covariate. Remove one of them.")
         modulator = build_modulator(measured.sources[keep], measured.settings, measured.files, notes)
-        units = None if self.units is None else check_units(self.units[keep], modulator, notes)
-        own = match(measured.sources, self.columns).values()
-        covariates = build_covariates(self.covariates[keep], self.automatic, modulator, units, notes)
         regulators, targets = self._genes(modulator, keep, notes)
+        covariates = usable_covariates(self.covariates[keep], self.automatic, modulator, notes)
+        columns = self.columns.drop(columns=list(match(measured.sources, self.columns).values()))[keep]
+        if self.units is None:
+            genes = regulators.union(targets)
+            genes = genes[np.linspace(0, len(genes) - 1, min(GENES, len(genes))).astype(int)]
+            units = find_units(self.expression[genes][keep], modulator, covariates, columns, notes)
+        else:
+            units = check_units(self.units[keep], modulator)
+        for column in covariates.columns.intersection(asked):
+            check_covariate(covariates[column], modulator, units)
         return Dataset(
             pd.DataFrame(index=samples),
             modulator,
@@ -100,7 +108,7 @@ class Cohort:
             targets,
             _joined(self.notes, measured.notes, notes.frame()),
             units,
-            self.columns.drop(columns=list(own))[keep],
+            columns,
             self.gene_labels,
             {
                 sample: self.sample_labels[sample]

@@ -16,12 +16,8 @@ OTHER = "other"
 _UNASKED = "adjusted for"
 
 
-def build_covariates(
-    columns: pd.DataFrame,
-    automatic: Collection[str],
-    modulator: Modulator,
-    units: pd.Series | None,
-    notes: Notes,
+def usable_covariates(
+    columns: pd.DataFrame, automatic: Collection[str], modulator: Modulator, notes: Notes
 ) -> pd.DataFrame:
     """The covariates of the fitted samples. An `automatic` one gives way where another would be refused."""
     kept: dict[str, pd.Series] = {}
@@ -36,7 +32,6 @@ def build_covariates(
         elif column.nunique() < 2:
             notes.add("column", name, "ignored", "a covariate that is the same in every sample")
         else:
-            _check(column, modulator, units)
             kept[name] = column
     return pd.DataFrame(kept, index=columns.index)
 
@@ -50,7 +45,7 @@ def is_unit(covariate: pd.Series, units: pd.Series | None) -> bool:
     return units is not None and is_class(covariate) and _same(covariate, units)
 
 
-def _check(covariate: pd.Series, modulator: Modulator, units: pd.Series | None) -> None:
+def check_covariate(covariate: pd.Series, modulator: Modulator, units: pd.Series | None) -> None:
     name, levels = covariate.name, covariate.nunique()
     if is_class(covariate) and 4 * levels > 3 * len(covariate):
         raise InputError(
@@ -100,14 +95,10 @@ def _without_rare_classes(column: pd.Series) -> pd.Series:
     return used_classes(column.cat.set_categories(column.cat.categories.union([OTHER])).mask(is_rare, OTHER))
 
 
-def check_units(units: pd.Series, modulator: Modulator, notes: Notes) -> pd.Series | None:
-    """The declared units of the fitted samples, or None if no two samples share one."""
+def check_units(units: pd.Series, modulator: Modulator) -> pd.Series:
+    """The declared units of the fitted samples."""
     units = used_classes(units)
-    count = units.nunique()
-    if count == len(units):
-        notes.add("column", str(units.name), "ignored", "a unit that no two samples share")
-        return None
-    if count < 2:
+    if units.nunique() < 2:
         raise InputError(f"The unit {units.name!r} is '{units.iloc[0]}' in every sample. Leave it out.")
     for name, values in modulator.values.items():
         if is_class(values) and _same(units, values):

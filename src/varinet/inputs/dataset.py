@@ -34,7 +34,10 @@ class Dataset:
     notes: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=NOTE_COLUMNS))
     """Every sample and gene that was dropped or changed, and what was assumed of each file."""
     units: pd.Series | None = None
-    """The donor, patient or line that samples share: categories with no gaps, named after their column."""
+    """The donor, patient or line that samples share: categories with no gaps, named after their column.
+
+    A unit for each sample says that they were declared independent.
+    """
     columns: pd.DataFrame = field(default_factory=pd.DataFrame)
     """The sample tables' other columns that could be units or confounders, typed and with gaps."""
     gene_labels: dict[str, str] = field(default_factory=dict)

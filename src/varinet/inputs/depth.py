@@ -3,30 +3,43 @@
 import numpy as np
 import pandas as pd
 
+from varinet.inputs.dataset import Dataset
+from varinet.inputs.matrix import Matrix
+from varinet.inputs.notes import Notes
+
 TOTAL = "log total counts"
 DETECTED = "log detected genes"
 SPARSE = 0.5  # where the usual sample detects more of the genes than this, zeros say little about depth
 
 
-def depth_measures(totals: pd.Series | None, detected: pd.Series | None) -> dict[str, pd.Series]:
-    given = {TOTAL: totals, DETECTED: detected}
-    return {
-        name: np.log(sizes.clip(lower=1)).rename(name) for name, sizes in given.items() if sizes is not None
-    }
-
-
-def depth_covariate(totals: pd.Series | None, detected: pd.Series | None, genes: int) -> pd.Series | None:
+def depth_covariate(matrix: Matrix, notes: Notes) -> pd.Series | None:
     """Each sample's total where the values are counts; else its detected genes, where they are sparse."""
-    measures = depth_measures(totals, detected)
-    is_sparse = detected is not None and detected.median() < SPARSE * genes
-    return measures.get(TOTAL, measures[DETECTED] if is_sparse else None)
+    if matrix.totals is not None:
+        return _logged(matrix.totals, TOTAL)
+    if matrix.detected is None or matrix.detected.median() >= SPARSE * matrix.measured:
+        return None
+    notes.add("depth", str(matrix.measured), "measured", "as the detected genes among this many")
+    return _logged(matrix.detected, DETECTED)
+
+
+def new_depth(data: Dataset, matrix: Matrix) -> pd.Series | None:
+    """New samples' depth by the fit's measure, if their values allow it."""
+    if TOTAL in data.covariates and matrix.totals is not None:
+        return _logged(matrix.totals, TOTAL)
+    among = data.notes["name"][data.notes["kind"] == "depth"].astype(int)
+    same_genes = among.between(0.9 * matrix.measured, 1.1 * matrix.measured).any()
+    if DETECTED in data.covariates and matrix.detected is not None and same_genes:
+        return _logged(matrix.detected, DETECTED)
+    return None
 
 
 def within_fitted_depth(covariates: pd.DataFrame, fitted: pd.DataFrame) -> pd.DataFrame:
-    """New samples' depth, held to the fitted range. Where most lie outside, it was measured otherwise."""
-    covariates = covariates.copy()
-    for name in fitted.columns.intersection([TOTAL, DETECTED]).intersection(covariates.columns):
-        depth, lowest, highest = covariates[name].astype(float), fitted[name].min(), fitted[name].max()
-        comparable = 2 * depth.between(lowest, highest).sum() >= depth.count()
-        covariates[name] = depth.clip(lowest, highest) if comparable else np.nan
-    return covariates
+    """The effect of depth is known only over the fitted range, and is not carried beyond it."""
+    names = fitted.columns.intersection([TOTAL, DETECTED])
+    return covariates.assign(
+        **{name: covariates[name].clip(fitted[name].min(), fitted[name].max()) for name in names}
+    )
+
+
+def _logged(sizes: pd.Series, name: str) -> pd.Series:
+    return pd.Series(np.log(sizes.to_numpy(float).clip(min=1)), sizes.index, name=name)

@@ -6,12 +6,15 @@ import pandas as pd
 
 from varinet.errors import InputError
 from varinet.inputs.columns import as_classes, as_events, as_numbers, is_class
+from varinet.inputs.covariates import automatic_covariates
 from varinet.inputs.dataset import Dataset, Modulator
+from varinet.inputs.depth import new_depth, within_fitted_depth
 from varinet.inputs.frames import as_columns, from_obs, is_anndata
-from varinet.inputs.matrix import new_matrix
+from varinet.inputs.matrix import Matrix, new_matrix
 from varinet.inputs.modulators import score_new
 from varinet.inputs.names import find, match
 from varinet.inputs.notes import examples
+from varinet.inputs.pairing import pair_samples
 from varinet.inputs.samples import Column
 
 
@@ -25,17 +28,30 @@ def align_new(
 
     The expression has the fitted regulators, whose gaps take the fitted mean, and any fitted targets.
     A module or survival score may be given as itself or as its source columns. A covariate that is
-    missing, or has a level that the fit never saw, is NaN.
+    missing, or has a level that the fit never saw, is NaN. One that the fit added unasked may be absent.
     """
-    matrix = new_matrix(data, expression).values
+    cleaned = new_matrix(data, expression)
+    matrix = cleaned.values
     samples = list(matrix.index)
     modulator, covariates = from_obs(expression, modulator), from_obs(expression, covariates)
     values = _modulator_values(data.modulator, modulator, samples)
-    given = as_columns(covariates, "covariates", samples)
-    adjusted = _like(data.covariates, given, samples) if given else data.covariates.iloc[:0].reindex(samples)
+    adjusted = _covariates(data, as_columns(covariates, "covariates", samples), cleaned)
     rows = expression.obs if is_anndata(expression) else expression
     index = rows.index if isinstance(rows, pd.DataFrame) else pd.RangeIndex(len(samples))
     return matrix.set_axis(index), values.set_axis(index), adjusted.set_axis(index)
+
+
+def _covariates(data: Dataset, given: list[Column], matrix: Matrix) -> pd.DataFrame:
+    samples, names = list(matrix.values.index), [str(column.cells.name) for column in given]
+    adjusted = data.covariates.iloc[:0].reindex(samples)
+    unasked = [name for name in automatic_covariates(data) if not find(name, names)]
+    if given:
+        for name, column in _like(data.covariates.drop(columns=unasked), given, samples).items():
+            adjusted[name] = column.array
+    depth = new_depth(data, matrix)
+    if depth is not None and depth.name in unasked:
+        adjusted[depth.name] = depth.to_numpy()
+    return within_fitted_depth(adjusted, data.covariates)
 
 
 def _modulator_values(fitted: Modulator, given: Any, samples: list[str]) -> pd.DataFrame:
@@ -87,7 +103,7 @@ def _rows(column: Column, samples: list[str]) -> pd.Series:
     cells = column.cells
     if list(cells.index) == samples:
         return cells
-    pairs = match(samples, cells.index)
+    pairs = {sample: given for given, sample in pair_samples(list(cells.index), samples)}
     if not pairs:
         raise InputError(
             f"{column.source} and expression have no samples in common. The first has the IDs "

@@ -29,7 +29,7 @@ def prepare_cohort(settings: InputSettings) -> Cohort:
     for path in settings.files():
         check_public_file(path)
     tables = read_sample_tables(settings, [*wanted, *adjusted, *declared], notes)
-    expression = tidy_expression(read_matrix(settings.expression, notes), notes)
+    expression = tidy_expression(read_matrix(settings.expression, notes, settings.cleaning.layer), notes)
     regulators = gene_choice(settings.regulators, "regulators", expression, notes)
     targets = gene_choice(settings.targets, "targets", expression, notes)
 
@@ -54,7 +54,7 @@ def prepare_cohort(settings: InputSettings) -> Cohort:
         [link for _, link in tables.usable()],
         modulators,
         [tables.column(name, notes) for name in settings.covariates],
-        tables.column(settings.unit, notes) if settings.unit else None,
+        tables.column(settings.unit, notes) if isinstance(settings.unit, str) else settings.unit,
         regulators,
         targets,
         settings.cleaning,
@@ -63,8 +63,10 @@ def prepare_cohort(settings: InputSettings) -> Cohort:
     )
     cohort = assemble(expression, layout, request, notes)
     columns = other_columns(tables, cohort.samples)
+    columns = columns.join(cohort.columns.drop(columns=list(columns), errors="ignore"))
     columns = columns.drop(columns=list(match(adjusted, columns).values()))
-    return replace(cohort, columns=columns, sample_labels=sample_labels(tables, cohort.samples))
+    labels = sample_labels(tables, cohort.samples, expression.sample_labels)
+    return replace(cohort, columns=columns, sample_labels=labels)
 
 
 def prepare(settings: InputSettings, modulator: ModulatorSettings) -> Dataset:
