@@ -7,12 +7,8 @@ from varinet.figures.style import save
 from varinet.text import read_result, write_table
 
 
-def main(
-    lists: list[Path], settings: EnrichmentSettings, label: str, tables: list[Path], figures: list[Path]
-) -> None:
-    stems = dict.fromkeys(path.with_suffix("") for path in figures)
-    for source, table, stem in zip(lists, tables, stems, strict=True):
-        terms = enrich_lists(read_result(source), settings)
-        write_table(terms, table)
-        drawn, numbers = enrichment_figure(terms)
-        save(drawn, stem, numbers, label)
+def main(lists: Path, settings: EnrichmentSettings, label: str, table: Path, figure: list[Path]) -> None:
+    terms = enrich_lists(read_result(lists), settings)
+    write_table(terms, table)
+    drawn, numbers = enrichment_figure(terms)
+    save(drawn, figure[0].with_suffix(""), numbers, label)

@@ -9,4 +9,4 @@ from varinet.workflow.shards import parts, read, read_data
 
 def main(data: Path, settings: ModelSettings, shards: ShardSettings, store: Path) -> None:
     layout = Layout.read(data.parent, settings, shards)
-    gather(read_data(data), read(layout.plan), parts(layout), store)
+    gather(read_data(data), read(layout.plan), parts(layout), store, data)

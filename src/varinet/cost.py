@@ -177,7 +177,7 @@ def xprediction_disk(size: Size, settings: XpredictionSettings) -> float:
 
 
 def reading(expression: Path, others: list[Path]) -> tuple[float, float]:
-    """CPU seconds and peak megabytes of `prepare`, which are needed before any size is known."""
+    """CPU seconds and peak megabytes of the rule `cohort`, which are needed before any size is known."""
     matrix, tables = _unpacked(expression), sum(map(_unpacked, others))
     return 0.6 + 0.025 * matrix + 0.06 * tables, 170 + 2 * matrix + 7 * tables
 

@@ -1,5 +1,7 @@
 """Errors whose message is written for the user; the command line shows them without a traceback."""
 
+WINDOWS = "The workflow needs Linux or macOS. On Windows, install varinet inside WSL."
+
 
 class InputError(ValueError):
     """A file, table or setting cannot be used. The message names it, the cause and the fix."""

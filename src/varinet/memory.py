@@ -43,10 +43,10 @@ def require(needed: float, granted: float | None = None) -> None:
         )
 
 
-def usage() -> str:
-    """What this process has used so far, for its log."""
+def peak_megabytes() -> float:
+    """The most that this process has held so far."""
     import resource
 
-    used = resource.getrusage(resource.RUSAGE_SELF)
-    peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return f"{used.ru_utime + used.ru_stime:.1f} CPU s, {peak:.0f} MB"
+    return (
+        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    )

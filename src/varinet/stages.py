@@ -84,13 +84,19 @@ def fit_points(
     return Fitted(tuned.targets, points.start or 0, curves)
 
 
-def gather(data: Dataset, plan: Plan, parts: Iterable[tuple[Tuned, list[Fitted]]], folder: Path) -> None:
+def gather(
+    data: Dataset,
+    plan: Plan,
+    parts: Iterable[tuple[Tuned, list[Fitted]]],
+    folder: Path,
+    source: Path | None = None,
+) -> None:
     """Write the store, holding one part's curves at a time."""
     (folder / MANIFEST).unlink(missing_ok=True)
     with one_thread():
         gathering = Gathering(data, plan)
         write_curves(gathering.curves(parts), len(gathering.points), folder)
-        write_tables(gathering.tables(), data, folder)
+        write_tables(gathering.tables(), data, folder, source)
 
 
 def fit_in_memory(

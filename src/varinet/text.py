@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import re
 import uuid
 from collections.abc import Iterable, Iterator
@@ -16,7 +17,16 @@ if TYPE_CHECKING:
 # Read back as text even when every cell looks like a number, as the sample 007 does.
 NAME_COLUMNS = frozenset(
     {"class", "feature", "gene", "genes", "group", "modulator", "name", "regulator", "sample", "target"}
-    | {"symbol", "regulator_symbol", "target_symbol", "sample_name", "label"}
+    | {
+        "label",
+        "symbol",
+        "regulator_symbol",
+        "target_symbol",
+        "top_target_symbol",
+        "sample_name",
+        "anchor_name",
+    }
+    | {"symbols", "top_regulator_symbols", "top_target_symbols"}
 )
 # A spreadsheet runs a cell that starts like this, unless it is a plain number. A name's own leading
 # apostrophe is escaped too, so that reading can remove exactly one.
@@ -44,6 +54,11 @@ def atomic(path: str | Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_json(content: Any, path: Path) -> None:
+    with atomic(path) as partial:
+        partial.write_text(json.dumps(content, indent=1), encoding="utf-8")
 
 
 def checksum(path: Path) -> str:

@@ -10,13 +10,29 @@ import sys
 import time
 from dataclasses import replace
 
+HOLD = """
+import os, sys, time
+def hold(event, arguments):
+    if event == "open" and str(arguments[0]).endswith("scripts/{stage}.py"):
+        open({marker!r}, "w").close()
+        time.sleep(600)
+sys.addaudithook(hold)
+"""
+
 
 def kill_during(run, stage):
-    """Kill varinet alone, as `kill -9` does, while a job of this stage runs."""
-    command = [sys.executable, "-m", "varinet", *run.arguments()]
-    started = time.time()
-    process = subprocess.Popen(command, cwd=run.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while not any(log.stat().st_mtime > started for log in run.out.glob(f"logs/**/{stage}*.log")):
+    """Kill varinet alone, as `kill -9` does, in a job of this stage, which is made to wait for it."""
+    marker = run.folder / f"in {stage}"
+    hold = HOLD.format(stage=stage, marker=str(marker))
+    (run.folder / "sitecustomize.py").write_text(hold)
+    process = subprocess.Popen(
+        [sys.executable, "-m", "varinet", *run.arguments()],
+        cwd=run.folder,
+        env=os.environ | {"PYTHONPATH": str(run.folder), "PYTHONDONTWRITEBYTECODE": "1"},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    while not marker.exists():
         assert process.poll() is None, f"the run ended before {stage}"
         time.sleep(0.05)
     process.send_signal(signal.SIGKILL)
@@ -25,7 +41,7 @@ def kill_during(run, stage):
 
 def test_a_run_killed_at_every_stage_finishes_the_same_and_keeps_its_finished_shards(finished, tmp_path):
     run, kept = replace(finished, folder=tmp_path), {}
-    for stage in ("prepare", "tune_dataset", "tune_targets", "fit_samples", "gather", "edges"):
+    for stage in ("cohort", "layout", "tune_dataset", "tune_targets", "fit_samples", "gather", "edges"):
         kill_during(run, stage)
         assert not (run.out / "edges.tsv").exists()
         if stage == "gather":
@@ -78,3 +94,12 @@ def test_a_job_ends_when_its_run_dies(tmp_path):
         assert job.stdout.readline() == b"working\n"
         assert job.poll() is None
     assert job.wait(timeout=60) == 1
+
+
+def test_a_damaged_matrix_is_read_again_and_the_shards_are_kept(finished, run):
+    forget_the_results(run)
+    (matrix,) = run.out.glob("cohort/expression*")
+    matrix.write_bytes(b"")
+    assert f"{matrix.name} has changed" in run.start(succeeds=False).stderr
+    assert run.jobs() == ["cohort", "dataset", "edges", "gather", "inputs", "layout"]
+    assert (run.out / "edges.tsv").read_bytes() == (finished.out / "edges.tsv").read_bytes()

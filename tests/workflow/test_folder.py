@@ -1,6 +1,7 @@
 import pytest
 
 from varinet.errors import InputError
+from varinet.text import slug
 from varinet.workflow.folder import RunFolder
 
 
@@ -11,7 +12,8 @@ def run(path, outputs, succeeded=True, pending=None, in_use=()):
     for name in pending if succeeded else []:
         (path / name).parent.mkdir(parents=True, exist_ok=True)
         (path / name).write_text(outputs[name])
-    return folder.end(succeeded)
+        folder.sign(slug(name), [path / name])
+    return folder.end() if succeeded else folder.earlier()
 
 
 def texts(path):
@@ -49,7 +51,7 @@ def test_a_run_for_one_file_leaves_the_others_but_not_the_report(tmp_path):
     run(tmp_path, {"edges.tsv": "edges", "dropped.tsv": "dropped", "report.html": "report"})
     folder = RunFolder(tmp_path)
     folder.begin([tmp_path / "edges.tsv"], None, [])
-    folder.end(succeeded=True)
+    folder.end()
     assert texts(tmp_path) == ["dropped"]
 
 

@@ -1,5 +1,4 @@
-import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +11,7 @@ from varinet.config.model import ModelSettings
 from varinet.config.run import ShardSettings
 from varinet.cost import Size
 from varinet.inputs.align import align
-from varinet.workflow.layout import SUMMARY, Layout, span
+from varinet.workflow.layout import Layout, key, span
 from varinet.workflow.progress import Monitor, work_done
 from varinet.workflow.record import digest
 
@@ -42,16 +41,10 @@ def test_ten_times_the_targets_makes_more_jobs_and_not_larger_ones(preset):
     assert len(large.targets) > 4 * len(small.targets)
 
 
-def test_the_key_follows_the_data_the_model_and_the_version_but_not_the_shards(tmp_path, monkeypatch):
-    def key(data="a", shards=None, **model):
-        (tmp_path / SUMMARY).write_text(json.dumps({"digest": data, "size": asdict(GENOME)}))
-        return Layout.read(tmp_path, ModelSettings(**model), ShardSettings(targets=shards)).folder.name
-
-    first = key()
-    assert key(shards=5) == first
-    others = {key(data="b"), key(seed=1)}
+def test_the_key_follows_the_data_the_model_and_the_version(monkeypatch):
+    keys = {key("a", ModelSettings()), key("b", ModelSettings()), key("a", ModelSettings(seed=1))}
     monkeypatch.setattr(varinet, "__version__", "99")
-    assert len({first, key(), *others}) == 4
+    assert len({key("a", ModelSettings()), *keys}) == 4
 
 
 def test_the_digest_changes_with_anything_that_the_fit_sees():
@@ -65,6 +58,7 @@ def test_the_digest_changes_with_anything_that_the_fit_sees():
         align(expression, samples[DRUG], targets=["TP53"]),
         align(expression, samples[DRUG], covariates=samples["dose"]),
         align(expression, samples[DRUG], covariates=samples["dose"] == 1),
+        align(expression, samples[DRUG], units=samples.index.to_series().str[:-2]),
         align(expression.rename(columns={"TP53": "TP63"}), samples[DRUG]),
     ]
     assert len(set(map(digest, variants))) == len(variants)
@@ -79,7 +73,7 @@ def test_time_left_comes_from_the_pace_of_this_run(tmp_path, monkeypatch):
     second = str(layout.tuned("10000-20000"))
     clock = iter([0, 600])
     monkeypatch.setattr("varinet.workflow.progress.time.monotonic", lambda: next(clock))
-    monitor = Monitor(tmp_path, lambda: [layout], alone=False)
+    monitor = Monitor(tmp_path, lambda: [layout])
     assert "left" not in monitor.line([], {second: 0})
     (before, total), (after, _) = work_done([layout], {}), work_done([layout], {second: 0.5})
     minutes = 10 * (total - after) / (after - before)

@@ -92,3 +92,15 @@ def test_a_file_of_the_users_is_not_replaced(tmp_path):
     (tmp_path / "config.yaml").write_text("mine")
     assert "config.yaml exists and was not written by varinet" in refusal(run)
     assert (tmp_path / "config.yaml").read_text() == "mine"
+
+
+def test_a_lock_from_another_host_stays_until_the_user_removes_it(run):
+    """On some file systems a run on another host holds no flock that this one could see."""
+    locks = run.out / ".snakemake" / "locks"
+    locks.mkdir(exist_ok=True)
+    (locks / "0.output.lock").write_text("edges.tsv\n")
+    (locks / "host").write_text("another-node")
+    assert "A run on another-node has locked" in run.start(succeeds=False).stderr
+    assert (locks / "0.output.lock").exists()
+    run.start("--unlock")
+    assert run.jobs() == []

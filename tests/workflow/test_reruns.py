@@ -2,15 +2,16 @@
 
 import os
 import shutil
+from pathlib import Path
 
-import numpy as np
 import pandas as pd
-from screens import DRUG, MODEL, Run, tables
+from screens import DRUG, GENES, MODEL, Run, tables
 
-from varinet import NetworkProfiler
+from varinet import NetworkProfiler, load
 from varinet.text import slug
 
-FIT = {"tune_dataset", "tune_targets", "fit_samples", "gather", "edges"}
+READ = ["cohort", "dataset", "edges", "gather", "inputs", "layout"]
+FIT = {"layout", "tune_dataset", "tune_targets", "fit_samples", "gather", "edges"}
 
 
 def rules(jobs):
@@ -27,7 +28,7 @@ def test_a_setting_of_a_later_stage_reruns_that_stage_alone(run):
 def test_a_model_setting_refits_without_reading_again_and_keeps_the_users_files(run):
     (run.out / "store" / slug(DRUG) / "my notes.txt").write_text("mine")
     changed = run.changed(model=MODEL | {"kernel": "pooled"}, shards={})
-    assert rules(changed.jobs()) == FIT | {"model_settings"}
+    assert rules(changed.jobs()) == FIT
     assert len(list(run.work.glob("*/plan.shard"))) == 1
     kept = [path for path in (run.out / "previous").rglob("*") if path.is_file()]
     assert [path.read_text() for path in kept] == ["mine"]
@@ -38,35 +39,64 @@ def test_a_model_setting_refits_without_reading_again_and_keeps_the_users_files(
 
 def test_an_edit_that_leaves_the_data_as_it_was_keeps_the_shards(run, tmp_path):
     tables()[1].assign(site="skin").to_csv(tmp_path / "edited.tsv", sep="\t")
-    assert run.changed(samples="edited.tsv").jobs() == ["edges", "gather", "prepare"]
+    assert run.changed(samples="edited.tsv").jobs() == READ
 
 
-def test_an_input_replaced_by_an_older_file_counts_as_changed(tmp_path):
+def test_an_input_replaced_by_one_of_the_same_size_and_date_counts_as_changed(tmp_path):
     run = Run.new(tmp_path)
     run.start()
-    before = run.edges()
-    noise = np.random.default_rng(1).normal(size=80)
-    expression = tables()[0].assign(TP53=lambda table: table["NA"] + table["it's"] + noise - 8)
-    expression.to_csv(run.config["expression"], sep="\t")
-    os.utime(run.config["expression"], (0, 0))
-    assert rules(run.jobs()) == FIT | {"prepare"}
+    before, path = run.edges(), Path(run.config["expression"])
+    old, (heading, *rows) = path.stat(), path.read_text().splitlines()
+    names, values = zip(*(row.split("\t", 1) for row in rows), strict=True)
+    path.write_text("\n".join([heading, *map("\t".join, zip(names, values[::-1], strict=True)), ""]))
+    os.utime(path, ns=(old.st_atime_ns, old.st_mtime_ns))
+    assert path.stat().st_size == old.st_size
+    assert rules(run.jobs()) == FIT | set(READ)
     assert before["q_varies"].min() < 0.05 < run.edges()["q_varies"].min()
+    assert len(list(run.out.glob("cohort/expression*"))) == 1
 
 
-def test_another_modulator_leaves_the_first_alone(run):
+def test_another_modulator_leaves_the_first_alone_and_shares_its_matrix(run):
     before = run.stamps(f"*/{slug(DRUG)}/**/*")
-    run.changed(modulators=[DRUG, "dose"]).start()
+    both = run.changed(modulators=[DRUG, "dose"])
+    both.start()
+    assert "Nothing to be done" in both.start("--dry-run").stdout
     assert set(run.edges()["modulator"]) == {DRUG, "dose"}
     assert run.stamps(f"*/{slug(DRUG)}/**/*") == before
+    assert sum(len(pd.read_parquet(path)) for path in run.out.rglob("expression*.parquet")) == len(GENES)
+    for model in (load(run.out, "dose"), load(run.out / "store" / slug(DRUG))):
+        assert model.data_.expression.loc["line 0.7x", "TP53"] == tables()[0].loc["line 0.7x", "TP53"]
     assert run.jobs() == ["edges"]
     assert set(run.edges()["modulator"]) == {DRUG}
+
+
+def test_a_modulator_that_is_changed_and_changed_back_is_read_anew_and_hides_no_other_change(run):
+    targets = ("edges.tsv", f"effects/{slug(DRUG)}.parquet")
+    for kind, most in (("classes", 200), ("value", 300), ("classes", 400)):
+        changed = run.changed(modulators=[DRUG, {"name": "dose", "kind": kind}], effects={"max_values": most})
+        jobs = changed.jobs(targets=targets)
+        assert ("effects" in jobs, jobs.count("gather")) == (True, 1)
+        assert load(run.out, "dose").modulator_.kind == kind
+
+
+def test_a_table_edited_by_hand_is_kept_and_not_taken_for_a_result(run):
+    folder = f"analysis/{slug(DRUG)}"
+    targets, table = [f"{folder}/enrichment.tsv"], run.out / folder / "gene_lists.tsv"
+    run.start(targets=targets)
+    written, old = table.read_text(), table.stat()
+    table.write_text(edited := written.replace("TP53", "MINE"))
+    os.utime(table, ns=(old.st_atime_ns, old.st_mtime_ns))
+    assert run.jobs(targets=targets) == ["enrich", "summarise"]
+    assert table.read_text() == written != edited
+    assert [path.read_text() for path in run.out.glob("previous/**/*.*")] == [edited]
+    assert run.jobs(targets=targets) == []
 
 
 def test_another_version_reruns_everything(run, tmp_path):
     assert "Nothing to be done" in run.start("--dry-run").stdout
     (tmp_path / "sitecustomize.py").write_text("import varinet\nvarinet.__version__ = '99'\n")
     planned = run.start("--dry-run", env=os.environ | {"PYTHONPATH": str(tmp_path)}).stdout
-    assert all(f"{rule}:" in planned for rule in ("prepare", "gather", "edges"))
+    assert all(f"{rule}:" in planned for rule in ("cohort", "gather", "edges"))
 
 
 def test_changes_are_noticed_after_the_work_folder_or_snakemakes_record_is_deleted(run):
@@ -86,7 +116,8 @@ def test_a_failed_rerun_moves_the_outdated_results_aside_and_loses_none(run, tmp
     (kept,) = (run.out / "previous").iterdir()
     assert str(kept) in done.stderr
     assert (kept / "edges.tsv").read_bytes() == table
+    assert load(kept).effects("TP53").any(axis=None)
 
-    assert run.jobs() == ["edges", "gather", "prepare"]
+    assert run.jobs() == READ
     assert (run.out / "edges.tsv").read_bytes() == table
     assert not (run.out / "previous").exists()

@@ -9,7 +9,6 @@ CONSENSUS = list(dict.fromkeys(map(slug, SETTINGS.summaries.consensus or []))) o
 if not set(CONSENSUS) <= set(MODULATORS):
     known = ", ".join(modulator.name for modulator in SETTINGS.modulators)
     raise Refusal(f"summaries.consensus may only name the run's modulators: {known}.")
-SUMMARISED = [*MODULATORS, *([""] if len(CONSENSUS) > 1 else [])]
 
 
 rule summarise:
@@ -28,8 +27,7 @@ rule summarise:
         mem_mb=memory("summarise"),
         runtime=minutes("summarise"),
     params:
-        job=script("summarise"),
-        values=tracked(settings=SETTINGS.summaries),
+        **script("summarise", settings=SETTINGS.summaries),
     shell:
         JOB
 
@@ -49,8 +47,7 @@ rule consensus:
         mem_mb=memory("consensus"),
         runtime=minutes("consensus"),
     params:
-        job=script("consensus"),
-        values=tracked(settings=SETTINGS.summaries),
+        **script("consensus", settings=SETTINGS.summaries),
     shell:
         JOB
 
@@ -74,26 +71,20 @@ rule netscca:
         mem_mb=memory("netscca"),
         runtime=minutes("netscca"),
     params:
-        job=script("netscca"),
-        values=tracked(settings=SETTINGS.netscca, label=SETTINGS.report.label),
+        **script("netscca", settings=SETTINGS.netscca, label=SETTINGS.report.label),
     shell:
         JOB
 
 
-# One job for all modulators, since importing gseapy takes longer than the tests.
 rule enrich:
     input:
-        lists=[OUT / "analysis" / folder / "gene_lists.tsv" for folder in SUMMARISED],
+        lists=rules.summarise.output.gene_lists,
         gmt=list(SETTINGS.enrichment.gmt),
     output:
-        tables=[OUT / "analysis" / folder / "enrichment.tsv" for folder in SUMMARISED],
-        figures=[
-            OUT / "figures" / folder / f"enrichment{suffix}"
-            for folder in SUMMARISED
-            for suffix in FIGURE_FORMATS
-        ],
+        table=OUT / "analysis/{modulator}/enrichment.tsv",
+        figure=figure_files("enrichment"),
     log:
-        OUT / "logs/enrich.log",
+        OUT / "logs/{modulator}/enrich.log",
     conda:
         ENV
     threads: 1
@@ -101,10 +92,25 @@ rule enrich:
         mem_mb=memory("enrich"),
         runtime=minutes("enrich"),
     params:
-        job=script("enrich"),
-        values=tracked(settings=SETTINGS.enrichment, label=SETTINGS.report.label),
+        **script(
+            "enrich",
+            settings=SETTINGS.enrichment,
+            label=SETTINGS.report.label,
+            files=SETTINGS.enrichment.gmt,
+        ),
     shell:
         JOB
+
+
+use rule enrich as enrich_consensus with:
+    input:
+        lists=rules.consensus.output.gene_lists,
+        gmt=list(SETTINGS.enrichment.gmt),
+    output:
+        table=OUT / "analysis/enrichment.tsv",
+        figure=[OUT / f"figures/enrichment{suffix}" for suffix in FIGURE_FORMATS],
+    log:
+        OUT / "logs/enrich.log",
 
 
 ANALYSIS_OUTPUTS = each_modulator(rules.summarise.output)
@@ -113,5 +119,7 @@ if len(CONSENSUS) > 1:
 if SETTINGS.netscca.enabled:
     ANALYSIS_OUTPUTS += each_modulator(rules.netscca.output)
 if SETTINGS.enrichment.enabled:
-    ANALYSIS_OUTPUTS += rules.enrich.output
+    ANALYSIS_OUTPUTS += each_modulator(rules.enrich.output)
+if SETTINGS.enrichment.enabled and len(CONSENSUS) > 1:
+    ANALYSIS_OUTPUTS += rules.enrich_consensus.output
 RESULTS += ANALYSIS_OUTPUTS

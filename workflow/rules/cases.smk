@@ -31,8 +31,7 @@ rule case_networks:
         mem_mb=lambda wildcards, attempt: (2500 if CASE.procedure == "xelox" else 1200) * attempt,
         runtime=lambda wildcards, attempt: (600 if CASE.full_search else 45) * attempt,
     params:
-        job=script("case_networks"),
-        values=tracked(case=CASE),
+        **script("case_networks", case=CASE),
     shell:
         JOB
 
@@ -55,8 +54,7 @@ if CASE.procedure == "xelox":
         log:
             OUT / "logs/case/prediction.log",
         params:
-            job=script("case_prediction"),
-            values=tracked(case=CASE, default=XPREDICTION),
+            **script("case_prediction", case=CASE, default=XPREDICTION),
 
     use rule case_networks as case_components with:
         input:
@@ -66,12 +64,10 @@ if CASE.procedure == "xelox":
         log:
             OUT / "logs/case/components.log",
         params:
-            job=script("case_components"),
-            values=tracked(),
+            **script("case_components"),
 
     use rule case_networks as case_page with:
         input:
-            input_files,
             stores=each_modulator(STORE),
             networks=rules.case_networks.output.folder,
             steps=[STEPS / "prediction", STEPS / "components"],
@@ -81,8 +77,8 @@ if CASE.procedure == "xelox":
         log:
             OUT / "logs/case/page.log",
         params:
-            job=script("case_xelox_page"),
-            values=tracked(
+            **script(
+                "case_xelox_page",
                 case=CASE,
                 inputs=SETTINGS.inputs(),
                 drugs=CASE.drugs or [*SETTINGS.modulators[0].columns, XPREDICTION.outcome],
@@ -97,8 +93,7 @@ else:
         log:
             OUT / "logs/case/repeats-{part}.log",
         params:
-            job=script("case_repeats"),
-            values=tracked(case=CASE, default=SETTINGS.model),
+            **script("case_repeats", case=CASE, default=SETTINGS.model),
 
     use rule case_networks as case_page with:
         input:
@@ -112,8 +107,7 @@ else:
         log:
             OUT / "logs/case/page.log",
         params:
-            job=script("case_page"),
-            values=tracked(case=CASE, label=SETTINGS.report.label),
+            **script("case_page", case=CASE, label=SETTINGS.report.label),
 
 
 RESULTS += [PAGE["claims"]]

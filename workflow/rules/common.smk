@@ -1,8 +1,9 @@
 # The validated settings, and the few helpers from which every rule is written.
 #
-# `script(name)` calls main() of scripts/<name>.py with whichever of these it names: the job's
-# named inputs and outputs, its wildcards, its `tracked` values, threads, outdir and progress.
+# `script(name, **values)` calls main() of scripts/<name>.py with whichever of these it names: the job's
+# named inputs and outputs, its wildcards, the values, threads, outdir and progress.
 
+import hashlib
 import json
 import math
 import os
@@ -10,23 +11,31 @@ import shlex
 import sys
 from pathlib import Path
 
-from pydantic_core import to_json
+from pydantic_core import to_json, to_jsonable_python
 from snakemake.settings.types import DeploymentMethod
 
 import varinet
+from varinet import cost
 from varinet.config.files import merge, read_config
 from varinet.config.model import ModelSettings
 from varinet.config.run import StudySettings, parse_run
-from varinet.errors import InputError
-from varinet.paths import ROOT
+from varinet.errors import WINDOWS, InputError
+from varinet.paths import COHORT, ROOT
 from varinet.text import slug
-from varinet import cost
+from varinet.workflow.folder import fingerprint
 from varinet.workflow.forecast import forecast
-from varinet.workflow.hooks import Hooks
 from varinet.workflow.layout import Layout
-from varinet.workflow.status import Refusal
+from varinet.workflow.progress import Refusal
 
-IS_MODULE = not workflow.modifier.is_main_snakefile()
+if sys.platform == "win32":
+    raise Refusal(WINDOWS)
+
+from varinet.workflow.hooks import Hooks
+from varinet.workflow.workers import JOB as NEW_PROCESS
+
+IS_MODULE = (
+    Path(workflow.main_snakefile).resolve() != Path(workflow.snakefile).resolve().parents[2] / "Snakefile"
+)
 
 # Under Slurm a job's Snakemake starts another from inside outdir, where relative paths would mean other files.
 if not IS_MODULE and workflow.is_main_process:
@@ -71,7 +80,7 @@ MODULATORS = {} if IS_STUDY else {slug(modulator.name): modulator for modulator 
 STORE = OUT / "store/{modulator}"
 RESULTS = []  # the default targets
 SECTIONS = []  # further sections of the report
-JOB = "{params.job} {params.values:q} {log:q}"
+JOB = "{params.job} {log:q}"
 
 # Snakemake trusts any output of which it has no record. This file is as old as the record: if that was
 # deleted, the file is newer than the results, and they are made again.
@@ -97,19 +106,9 @@ def layout(modulator):
         return None
 
 
-def tracked(**values):
-    """Values for the script, or functions of the wildcards. A change in one, or in the version, reruns the rule."""
-
-    def text(wildcards):
-        given = {name: value(wildcards) if callable(value) else value for name, value in values.items()}
-        return to_json(given | {"version": varinet.__version__}).decode()
-
-    return text
-
-
 def estimate(stage, wildcards):
     """CPU seconds and megabytes of one job. Snakemake asks again once the job's inputs exist."""
-    if stage == "prepare":
+    if stage == "cohort":
         return cost.reading(SETTINGS.expression, SETTINGS.files()[1:])
     own = wildcards.get("modulator")
     spans = (wildcards.get("targets"), wildcards.get("points")) if stage in cost.SHARDED else ()
@@ -130,42 +129,65 @@ def minutes(stage):
 
 def memory_checks(stage, wildcards, resources):
     """Pairs of megabytes needed and granted, on which a job refuses to start."""
-    if stage not in ("prepare", *cost.FIT):
+    if stage not in ("cohort", *cost.FIT):
         return []
     checks = [(estimate(stage, wildcards)[1], resources.get("mem_mb"))]
-    found = layout(wildcards.modulator)
-    if stage == "tune_dataset" and found and workflow.local_exec and not workflow.remote_exec:
+    found = stage == "tune_dataset" and layout(wildcards.modulator)
+    if found and workflow.local_exec and not workflow.remote_exec:
         # All later jobs will run on this machine too, so refuse now and not after the fit.
         ahead = forecast(SETTINGS, {MODULATORS[wildcards.modulator].name: found.size}, cores=1)
-        checks.insert(0, (ahead.megabytes, workflow.global_resources.get("mem_mb").value))
+        limit = workflow.global_resources.get("mem_mb")
+        checks.insert(0, (ahead.megabytes, getattr(limit, "value", limit)))  # a plain number in early 9.x
     return checks
 
 
-def python():
-    """Under conda, the environment's interpreter, which sees only varinet itself from outside."""
-    if DeploymentMethod.CONDA not in workflow.deployment_settings.deployment_method:
-        return [sys.executable]
-    return ["env", f"PYTHONPATH={HOOKS.folder.link_package()}", "python"]
+def interpreter(threads):
+    """The command that runs a job's file."""
+    methods = workflow.deployment_settings.deployment_method
+    if DeploymentMethod.CONDA in methods:  # its Python sees only varinet itself from outside
+        return ["env", f"PYTHONPATH={HOOKS.folder.link_package()}", "python", *NEW_PROCESS[1:]]
+    return NEW_PROCESS if methods or threads > 1 else HOOKS.worker
 
 
-def script(name):
-    # Snakemake does not track a parameter that depends on the job's files, so moving Python reruns nothing.
+def script(name, /, files=(), untracked=None, **values):
+    """A rule's params. The values may be functions of the wildcards.
+
+    Snakemake reruns a job when `tracked` changes: a value, the version, the content of one of the user's
+    `files`, or a table that the job wrote. It does not track `job`, which depends on the job's files.
+    A rule that gives its values as `untracked` tracks nothing.
+    """
+
+    def given(wildcards):
+        return {key: value(wildcards) if callable(value) else value for key, value in values.items()}
+
+    def job_file(wildcards):
+        return HOOKS.folder.jobs / slug(" ".join([name, *wildcards]))
+
+    def tracked(wildcards):
+        if not workflow.is_main_process:  # only it decides what runs
+            return ""
+        edits = 0 if IS_MODULE else HOOKS.folder.edits(job_file(wildcards).name)
+        return to_json([given(wildcards), varinet.__version__, list(map(fingerprint, files)), edits]).decode()
+
     def command(wildcards, input, output, threads, resources):
-        own = MODULATORS.get(wildcards.get("modulator"))
+        own, file = MODULATORS.get(wildcards.get("modulator")), str(job_file(wildcards))
         named = dict(wildcards.items()) | dict(input.items()) | dict(output.items())
         job = {
             "script": str(ROOT / "scripts" / f"{name}.py"),
-            "arguments": named | {"threads": threads, "outdir": str(OUT)},
+            "arguments": named
+            | {"threads": threads, "outdir": str(OUT)}
+            | to_jsonable_python(given(wildcards) | (untracked or {})),
             "label": name.replace("_", " ") + (f" ({own.name})" if own else ""),
-            "output": os.path.abspath(output[0]),
+            "outputs": list(map(os.path.abspath, output)),
             "memory": memory_checks(name, wildcards, resources),
-            "statuses": str(HOOKS.folder.statuses),
-            "collected": not IS_MODULE,
-            "lock": str(HOOKS.folder.lock) if HOOKS.is_locked else None,
+            "is_module": IS_MODULE,
+            "is_locked": HOOKS.is_locked,
         }
-        return shlex.join([*python(), "-P", "-m", "varinet.workflow.job", json.dumps(job)])
+        # printf is part of the shell, so the system's limit on a command's length does not apply to it.
+        write = f"printf %s {shlex.quote(json.dumps(job))} > {shlex.quote(file)}"
+        return f"{write} && {shlex.join([*interpreter(threads), file])}"
 
-    return command
+    return {"job": command} | ({} if untracked else {"tracked": tracked})
 
 
 def is_made(path):
@@ -179,23 +201,14 @@ def input_files(wildcards):
         made = [name for name in (path, os.path.relpath(path)) if is_made(name)]
         if not made and not path.exists():
             raise Refusal(f"{path}: no such file.")
-        # Snakemake takes braces for wildcards; `file_stamps` still notices when such a file changes.
+        # Snakemake takes braces for wildcards; its checksum still shows when such a file changes.
         paths += made[:1] or ([] if "{" in str(path) else [path])
     return paths
 
 
-def file_stamps(wildcards):
-    """So that a file replaced by an older one counts as changed, which Snakemake alone would miss."""
-    own = [path for path in SETTINGS.files() if not is_made(path) and not is_made(os.path.relpath(path))]
-    # A download counts once it has arrived, as it will in the next run, where no rule makes it.
-    own = [path for path in SETTINGS.files() if path in own or (path in PUBLIC_FILES and path.exists())]
-    return [(path.stat().st_size, path.stat().st_mtime_ns) for path in own]
-
-
 def shard_files(wildcards):
-    """The plan and every shard of a modulator, which are known only once two checkpoints have run."""
-    checkpoints.prepare.get(**wildcards)
-    checkpoints.tune_dataset.get(key=layout(wildcards.modulator).folder.name, **wildcards)
+    """The plan and every shard of a modulator, which are known once its checkpoint has run."""
+    checkpoints.layout.get(**wildcards)
     found = layout(wildcards.modulator)
     return [OUT / path.relative_to(SETTINGS.outdir) for path in [found.plan, *found.files()]]
 

@@ -24,8 +24,7 @@ rule simulate_demo:
         mem_mb=memory("simulate_demo"),
         runtime=minutes("simulate_demo"),
     params:
-        job=script("simulate_demo"),
-        values=tracked(settings=SETTINGS.demo),
+        **script("simulate_demo", settings=SETTINGS.demo),
     shell:
         JOB
 
@@ -46,8 +45,7 @@ rule score_demo:
         mem_mb=memory("score_demo"),
         runtime=minutes("score_demo"),
     params:
-        job=script("score_demo"),
-        values=tracked(),
+        **script("score_demo"),
     shell:
         JOB
 

@@ -31,7 +31,6 @@ if MISSING_FILES:
             mem_mb=200,
             runtime=120,
         params:
-            job=script("download"),
-            values=tracked(settings=SETTINGS.downloads),
+            **script("download", settings=SETTINGS.downloads),
         shell:
             JOB

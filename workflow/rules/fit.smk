@@ -3,8 +3,8 @@
 # Needs: work/{modulator}/data.
 # Makes: store/{modulator}, the sparse network store.
 
-# The key is a checksum of the data, the settings and the version. So shards outlive a `prepare` that ran
-# again and found the same data, which is why that input is `ancient`.
+# The key is a checksum of the data, the settings and the version. So shards outlive a data set that was
+# made again and came out the same, which is why that input is `ancient`.
 SHARDS = OUT / "work/{modulator}/{key}"
 DATA = ancient(OUT / "work/{modulator}/data")
 
@@ -15,31 +15,32 @@ wildcard_constraints:
     points=r"\d+-\d+",
 
 
-# Snakemake looks for no change in a rule that waits for a checkpoint, as `gather` does under a new key. This
-# rule notices for it.
-rule model_settings:
+# A checkpoint: the shards depend on how many targets are left, and at how many points they are fitted.
+checkpoint layout:
+    input:
+        data=rules.dataset.output.data,
     output:
-        settings=OUT / "work/model.json",
+        layout=OUT / "work/{modulator}/layout.json",
     log:
-        OUT / "logs/model_settings.log",
-    localrule: True
+        OUT / "logs/{modulator}/layout.log",
+    priority: 1
     conda:
         ENV
     threads: 1
     resources:
-        mem_mb=1,
+        mem_mb=memory("cohort"),
+        runtime=minutes("cohort"),
     params:
-        values=tracked(model=SETTINGS.model),
+        **script("layout", settings=SETTINGS.model, shards=SETTINGS.shards),
     shell:
-        "printf %s {params.values:q} | tee {log:q} > {output.settings:q}"
+        JOB
 
 
-checkpoint tune_dataset:
+rule tune_dataset:
     input:
         data=DATA,
     output:
         plan=SHARDS / "plan.shard",
-        points=SHARDS / "points.json",
     log:
         OUT / "logs/{modulator}/{key}/tune_dataset.log",
     conda:
@@ -49,8 +50,7 @@ checkpoint tune_dataset:
         mem_mb=memory("tune_dataset"),
         runtime=minutes("tune_dataset"),
     params:
-        job=script("tune_dataset"),
-        values=tracked(settings=SETTINGS.model),
+        **script("tune_dataset", settings=SETTINGS.model),
     shell:
         JOB
 
@@ -70,8 +70,7 @@ rule tune_targets:
         mem_mb=memory("tune_targets"),
         runtime=minutes("tune_targets"),
     params:
-        job=script("tune_targets"),
-        values=tracked(),
+        **script("tune_targets"),
     shell:
         JOB
 
@@ -92,8 +91,7 @@ rule fit_samples:
         mem_mb=memory("fit_samples"),
         runtime=minutes("fit_samples"),
     params:
-        job=script("fit_samples"),
-        values=tracked(),
+        **script("fit_samples"),
     shell:
         JOB
 
@@ -101,8 +99,8 @@ rule fit_samples:
 rule gather:
     input:
         shard_files,
-        rules.model_settings.output.settings,
-        data=rules.prepare.output.data,
+        rules.layout.output.layout,
+        data=rules.dataset.output.data,
     output:
         store=directory(STORE),
     log:
@@ -114,7 +112,6 @@ rule gather:
         mem_mb=memory("gather"),
         runtime=minutes("gather"),
     params:
-        job=script("gather"),
-        values=tracked(settings=SETTINGS.model, shards=SETTINGS.shards),
+        **script("gather", settings=SETTINGS.model, shards=SETTINGS.shards),
     shell:
         JOB

@@ -1,33 +1,79 @@
-# Read, check and align the inputs. A checkpoint: the shards depend on how many targets are left.
+# Read and clean the inputs once, and take each modulator's data set from that cohort.
 #
 # Needs: the files that the config names.
-# Makes: a refusal of bad gene sets or groups, or work/{modulator}/data,
-#        the aligned data set, with its size, checksums and notes beside it.
+# Makes: cohort/, and work/{modulator}/data, which refers to the cohort's matrix; or a refusal of bad gene
+#        sets or groups.
 
 
-checkpoint prepare:
+# Everything is made again after this job, which runs when a file or a key that all modulators share changes.
+rule inputs:
     input:
         RECORD,
         input_files,
     output:
-        data=directory(OUT / "work/{modulator}/data"),
-        summary=OUT / "work/{modulator}/summary.json",
-        notes=OUT / "work/{modulator}/notes.tsv",
+        inputs=OUT / COHORT / "inputs.json",
     log:
-        OUT / "logs/{modulator}/prepare.log",
+        OUT / "logs/inputs.log",
+    localrule: True
+    conda:
+        ENV
+    threads: 1
+    resources:
+        mem_mb=100,
+    params:
+        **script("inputs", shared=SETTINGS.shared_inputs(), paths=SETTINGS.files(), files=SETTINGS.files()),
+    shell:
+        JOB
+
+
+# The cohort has a marker for each modulator in it, named after its settings. A new or changed modulator lacks
+# one, so the files are read again; the others' markers are then `ancient`, which leaves their results alone.
+# The rule must track nothing itself: Snakemake would then look for no change behind an ancient file.
+MARKERS = {
+    name: OUT / COHORT / "modulators" / hashlib.sha256(to_json(modulator)).hexdigest()[:16]
+    for name, modulator in MODULATORS.items()
+}
+HAS_NEW_MODULATOR = not all(marker.exists() for marker in MARKERS.values())
+
+
+rule cohort:
+    input:
+        rules.inputs.output.inputs,
+    output:
+        [OUT / COHORT / f"{name}.parquet" for name in ("samples", "gaps", "notes")],
+        cohort=OUT / COHORT / "cohort.json",
+        markers=list(MARKERS.values()),
+    log:
+        OUT / "logs/cohort.log",
+    conda:
+        ENV
+    threads: 1
+    resources:
+        mem_mb=memory("cohort"),
+        runtime=minutes("cohort"),
+    params:
+        **script("cohort", untracked={"settings": SETTINGS.inputs()}),
+    shell:
+        JOB
+
+
+rule dataset:
+    input:
+        rules.inputs.output.inputs,
+        lambda wildcards: (ancient if HAS_NEW_MODULATOR else str)(str(MARKERS[wildcards.modulator])),
+    output:
+        data=directory(OUT / "work/{modulator}/data"),
+    log:
+        OUT / "logs/{modulator}/dataset.log",
     priority: 10  # every modulator's input is checked before any is fitted
     conda:
         ENV
     threads: 1
     resources:
-        mem_mb=memory("prepare"),
-        runtime=minutes("prepare"),
+        mem_mb=memory("cohort"),
+        runtime=minutes("cohort"),
     params:
-        job=script("prepare"),
-        values=tracked(
-            settings=lambda wildcards: SETTINGS.inputs(MODULATORS[wildcards.modulator]),
-            stamps=file_stamps,
-        ),
+        **script("dataset", name=lambda wildcards: MODULATORS[wildcards.modulator].name),
     shell:
         JOB
 
@@ -35,7 +81,7 @@ checkpoint prepare:
 rule preflight:
     input:
         SETTINGS.gene_set_files(),
-        data=rules.prepare.output.data,
+        data=rules.dataset.output.data,
     output:
         passed=OUT / "work/{modulator}/preflight",
     log:
@@ -48,8 +94,12 @@ rule preflight:
         mem_mb=memory("preflight"),
         runtime=minutes("preflight"),
     params:
-        job=script("preflight"),
-        values=tracked(gmt=SETTINGS.gene_set_files(), summaries=SETTINGS.summaries),
+        **script(
+            "preflight",
+            gmt=SETTINGS.gene_set_files(),
+            files=SETTINGS.gene_set_files(),
+            summaries=SETTINGS.summaries,
+        ),
     shell:
         JOB
 

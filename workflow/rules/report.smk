@@ -33,8 +33,7 @@ rule figures:
         mem_mb=memory("figures"),
         runtime=minutes("figures"),
     params:
-        job=script("figures"),
-        values=tracked(settings=SETTINGS.report, summaries=SETTINGS.summaries),
+        **script("figures", settings=SETTINGS.report, summaries=SETTINGS.summaries),
     shell:
         JOB
 
@@ -64,8 +63,7 @@ rule report:
         mem_mb=memory("report"),
         runtime=minutes("report"),
     params:
-        job=script("report"),
-        values=tracked(settings=SETTINGS),
+        **script("report", settings=SETTINGS),
     shell:
         JOB
 

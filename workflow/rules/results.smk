@@ -1,6 +1,6 @@
 # The run's main tables, and its record of itself.
 #
-# Needs: store/{modulator}, and what `prepare` noted.
+# Needs: cohort/ and store/{modulator}.
 # Makes: edges.tsv, effects/{modulator}.parquet, dropped.tsv, config.yaml and provenance.json.
 
 
@@ -18,8 +18,7 @@ rule edges:
         mem_mb=memory("edges"),
         runtime=minutes("edges"),
     params:
-        job=script("edges"),
-        values=tracked(),
+        **script("edges"),
     shell:
         JOB
 
@@ -38,17 +37,16 @@ rule effects:
         mem_mb=memory("effects"),
         runtime=minutes("effects"),
     params:
-        job=script("effects"),
-        values=tracked(settings=SETTINGS.effects),
+        **script("effects", settings=SETTINGS.effects),
     shell:
         JOB
 
 
 rule record:
     input:
-        each_modulator(STORE),
-        summaries=each_modulator(rules.prepare.output.summary),
-        notes=each_modulator(rules.prepare.output.notes),
+        stores=each_modulator(STORE),
+        inputs=rules.inputs.output.inputs,
+        cohort=rules.cohort.output.cohort,
     output:
         config=OUT / "config.yaml",
         provenance=OUT / "provenance.json",
@@ -62,10 +60,10 @@ rule record:
         mem_mb=memory("record"),
         runtime=minutes("record"),
     params:
-        job=script("record"),
-        values=tracked(settings=SETTINGS),
+        **script("record", settings=SETTINGS),
     shell:
         JOB
 
 
+RESULTS += [*rules.cohort.output]
 RESULTS += [*rules.edges.output, *each_modulator(rules.effects.output), *rules.record.output]

@@ -32,8 +32,7 @@ rule simulate_baselines:
         mem_mb=study_memory,
         runtime=study_minutes,
     params:
-        job=script("simulate_baselines"),
-        values=tracked(cells=cells, seeds=repeats, bandwidth=STUDY.bandwidth),
+        **script("simulate_baselines", cells=cells, seeds=repeats, bandwidth=STUDY.bandwidth),
     shell:
         JOB
 
@@ -50,8 +49,7 @@ rule simulate_default:
         mem_mb=study_memory,
         runtime=study_minutes,
     params:
-        job=script("simulate_default"),
-        values=tracked(cells=cells, seeds=repeats),
+        **script("simulate_default", cells=cells, seeds=repeats),
     shell:
         JOB
 
@@ -68,8 +66,7 @@ rule simulate_times:
         mem_mb=study_memory,
         runtime=study_minutes,
     params:
-        job=script("simulate_times"),
-        values=tracked(sizes=STUDY.timed_regulators, seed=STUDY.seed, bandwidth=STUDY.bandwidth),
+        **script("simulate_times", sizes=STUDY.timed_regulators, seed=STUDY.seed, bandwidth=STUDY.bandwidth),
     shell:
         JOB
 
@@ -92,8 +89,7 @@ rule simulation:
         mem_mb=study_memory,
         runtime=study_minutes,
     params:
-        job=script("simulation"),
-        values=tracked(settings=STUDY),
+        **script("simulation", settings=STUDY),
     shell:
         JOB
 

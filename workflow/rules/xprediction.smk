@@ -19,8 +19,7 @@ wildcard_constraints:
 # Runs before the fit, so that an outcome which cannot be used costs no time.
 rule xprediction_outcome:
     input:
-        input_files,
-        data=rules.prepare.output.data,
+        data=rules.dataset.output.data,
     output:
         outcome=XWORK / "outcome.parquet",
     log:
@@ -30,14 +29,13 @@ rule xprediction_outcome:
         ENV
     threads: 1
     resources:
-        mem_mb=memory("prepare"),
-        runtime=minutes("prepare"),
+        mem_mb=memory("cohort"),
+        runtime=minutes("cohort"),
     params:
-        job=script("xprediction_outcome"),
-        values=tracked(
+        **script(
+            "xprediction_outcome",
             inputs=lambda wildcards: SETTINGS.inputs(MODULATORS[wildcards.modulator]),
             settings=XPREDICTION.for_features(),
-            stamps=file_stamps,
         ),
     shell:
         JOB
@@ -58,8 +56,7 @@ rule xprediction_features:
         mem_mb=memory("xprediction_features"),
         runtime=minutes("xprediction_features"),
     params:
-        job=script("xprediction_features"),
-        values=tracked(settings=XPREDICTION.for_features()),
+        **script("xprediction_features", settings=XPREDICTION.for_features()),
     shell:
         JOB
 
@@ -84,8 +81,7 @@ rule xprediction_removals:
         mem_mb=memory("xprediction_removals"),
         runtime=minutes("xprediction_removals"),
     params:
-        job=script("xprediction_removals"),
-        values=tracked(settings=XPREDICTION),
+        **script("xprediction_removals", settings=XPREDICTION),
     shell:
         JOB
 
@@ -104,8 +100,7 @@ rule xprediction_permutations:
         mem_mb=memory("xprediction_permutations"),
         runtime=minutes("xprediction_permutations"),
     params:
-        job=script("xprediction_permutations"),
-        values=tracked(settings=XPREDICTION),
+        **script("xprediction_permutations", settings=XPREDICTION),
     shell:
         JOB
 
@@ -135,8 +130,7 @@ rule xprediction:
         mem_mb=memory("xprediction"),
         runtime=minutes("xprediction"),
     params:
-        job=script("xprediction"),
-        values=tracked(settings=XPREDICTION, label=SETTINGS.report.label),
+        **script("xprediction", settings=XPREDICTION, label=SETTINGS.report.label),
     shell:
         JOB
 

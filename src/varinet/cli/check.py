@@ -8,7 +8,7 @@ from varinet.config.run import RunSettings, StudySettings
 from varinet.errors import InputError
 from varinet.inputs.dataset import Dataset
 from varinet.inputs.notes import examples
-from varinet.inputs.prepare import prepare, sample_column
+from varinet.inputs.prepare import prepare_cohort, sample_column
 from varinet.workflow.forecast import forecast
 from varinet.workflow.preflight import preflight
 from varinet.workflow.progress import duration
@@ -25,9 +25,9 @@ def check(settings: RunSettings | StudySettings, cores: str | None) -> None:
         raise InputError(f"--cores takes a number or 'all', not {cores!r}.")
     from varinet.stages import count_points
 
-    sizes = {}
+    cohort, sizes = prepare_cohort(settings.inputs()), {}
     for modulator in settings.modulators:
-        data = prepare(settings.inputs(modulator), modulator)
+        data = cohort.dataset(modulator.name)
         sizes[modulator.name] = size_of(data, count_points(data, settings.model))
         print(*describe(data), "", sep="\n")
         preflight(data, settings.summaries, settings.gene_set_files())

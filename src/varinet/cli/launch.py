@@ -1,6 +1,6 @@
 """Runs the workflow through Snakemake, in this process: stopping varinet then stops the run."""
 
-import errno
+import gc
 import hashlib
 import io
 import json
@@ -13,17 +13,31 @@ from typing import Any
 
 from varinet.config.files import merge, read_config
 from varinet.config.run import RunSettings, StudySettings, parse_run
-from varinet.errors import InputError
+from varinet.errors import WINDOWS, InputError
 from varinet.memory import available_megabytes
 from varinet.paths import ROOT
 from varinet.text import atomic
-from varinet.workflow.hooks import QUIET
-from varinet.workflow.status import Refusal, disk_is_full
+from varinet.workflow.progress import QUIET, Refusal
 
 PROFILES = ROOT / "workflow" / "profiles"
 # With any other option, such as --dry-run or --report, Snakemake's output is what the user asked for.
 _SILENT = {"--config", "-C", "--resources", "--keep-going", "-k", "--forceall", "-F", "--forcerun", "-R"}
-_OWN = ("--expression", "--samples", "--modulator", "--covariate", "--regulators", "--targets", "--outdir")
+_OWN = (
+    "--expression",
+    "--samples",
+    "--modulator",
+    "--covariate",
+    "--regulators",
+    "--targets",
+    "--outdir",
+    "--unit",
+    "--no-lineage",
+    "--as-classes",
+    "--as-numbers",
+    "--transform",
+    "--floor",
+    "--layer",
+)
 _ELSEWHERE = {"--profile", "--executor", "-e"}
 
 
@@ -90,6 +104,9 @@ def _saved(options: dict[str, Any]) -> list[Path]:
 def launch(
     files: list[Path], options: dict[str, Any], cores: str | None, verbose: bool, extra: list[str]
 ) -> None:
+    if sys.platform == "win32":
+        raise InputError(WINDOWS)
+    gc.set_threshold(200_000)  # see workflow/job.py
     settings = read_settings(files, options, extra)
     arguments = command(files, options, cores, extra)
     is_quiet = not verbose and all(word in _SILENT for word in extra if word.startswith("-"))
@@ -104,8 +121,6 @@ def launch(
     except Refusal:
         raise
     except SystemExit as stop:
-        if stop.code and any(os.strerror(code) in hidden.getvalue() for code in (errno.ENOSPC, errno.EDQUOT)):
-            raise InputError(disk_is_full(settings.outdir)) from None
         if stop.code:
             # No job left a message, so Snakemake's last words are all there is.
             with suppress(OSError):

@@ -115,6 +115,10 @@ class RunSettings(_Run, InputSettings):
         keys["modulators"] = modulators or self.modulators
         return InputSettings.model_construct(**keys)
 
+    def shared_inputs(self) -> dict[str, Any]:
+        """The keys that bear on every modulator. Where one file holds all, their columns are no genes."""
+        return self.inputs().model_dump(exclude=None if self.expression in self.samples else {"modulators"})
+
 
 class StudySettings(_Run):
     """The config of the simulation study, which reads no data."""

@@ -13,10 +13,11 @@ def effect_table(model: NetworkProfiler, max_values: int) -> pd.DataFrame:
 
     Targets are whole, and those with the best evidence of change come first, as far as `max_values` allows.
     """
-    edges, samples = model.edges()[["target", "regulator"]], model.samples_
-    counts = edges.groupby("target", sort=False, observed=True).size()
+    stored, samples = model._reader.tables.edges, model.samples_
+    by_target = stored.assign(size=-stored["pooled"].abs()).groupby("target", observed=True)
+    counts = by_target.size()[by_target[["p_varies", "size"]].min().sort_values(["p_varies", "size"]).index]
     kept = counts.index[counts.cumsum() * len(samples) <= max_values]
-    edges = edges[edges["target"].isin(kept)].sort_values(["target", "regulator"])
+    edges = stored.loc[stored["target"].isin(kept), ["target", "regulator"]].astype("str")
     values = np.empty((len(edges), len(samples)), dtype=np.float32)
     step = max(1, CHUNK_VALUES // len(samples))
     for start in range(0, len(edges), step):

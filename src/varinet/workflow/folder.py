@@ -1,7 +1,8 @@
 """Keeps a run's folder true: no outdated result stays in place, and no file of the user's is lost.
 
-A ledger lists the outputs that varinet has written. Before a run, those about to change move to previous/.
-After a run that succeeds they are deleted there, except for files that the user added or edited.
+A ledger lists the outputs that are varinet's, and each job signs its files with their checksums. Outputs that
+are about to change move to previous/. After a run that succeeds they are deleted there, except for files that
+the user added or edited.
 """
 
 import json
@@ -9,11 +10,13 @@ import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 import varinet
 from varinet.errors import InputError
-from varinet.text import atomic, slug
+from varinet.paths import COHORT
+from varinet.text import checksum, slug, write_json
 
 STATE = ".varinet"
 PREVIOUS = "previous"
@@ -24,9 +27,27 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.lock = path / STATE / "lock"
-        self.statuses = path / STATE / "jobs"
+        self.jobs = path / STATE / "jobs"
+        self._signed = path / STATE / "signed"
         self._ledger = path / STATE / "ledger.json"
-        self._replaced: set[str] = set()
+        self._earlier_edits = _json(self._ledger).get("edits", {})
+        self._edits = dict(self._earlier_edits)
+
+    def sign(self, job: str, outputs: Iterable[Path]) -> None:
+        files = (file for name in self._results(outputs) for file in _files(self.path / name))
+        if signed := {str(file.relative_to(self.path)): checksum(file) for file in files}:
+            write_json(signed, self._signed / job)
+
+    def edits(self, job: str) -> int:
+        """How often the job's tables were found changed by hand. Those must not pass for results."""
+        is_edited = any(
+            fingerprint(self.path / name) not in (digest, None)
+            for name, digest in _json(self._signed / job).items()
+            if name.endswith((".tsv", ".json")) and not name.startswith("figures/")
+        )
+        if is_edited:
+            self._edits[job] = self._earlier_edits.get(job, 0) + 1
+        return self._edits.get(job, 0)
 
     def begin(self, pending: Iterable[Path], current: Iterable[Path] | None, in_use: list[Path]) -> None:
         """Clear the way for the `pending` outputs.
@@ -35,8 +56,9 @@ class RunFolder:
         Files `in_use`, such as a saved config, are copied and not moved.
         """
         outputs, stamps = self._read()
-        self._replaced = self._results(pending)
-        outdated = {name for name in self._replaced if (self.path / name).exists()}
+        stamps |= {stamp for job in self._signed.glob("[!.]*") for stamp in _json(job).items()}
+        replaced = self._results(pending)
+        outdated = {name for name in replaced if (self.path / name).exists()}
         if foreign := sorted(name for name in outdated - outputs if _files(self.path / name)):
             raise InputError(
                 f"{self.path / foreign[0]} exists and was not written by varinet, which would replace it. "
@@ -46,7 +68,7 @@ class RunFolder:
             outdated |= outputs - self._results(current)
         elif outdated:
             outdated |= outputs & {REPORT}
-        self._write(outputs | self._replaced, stamps)
+        self._write(outputs | replaced, stamps)
         aside = self.path / PREVIOUS / datetime.now().strftime("%Y-%m-%d_%H%M%S_%f")
         # The report goes first: if this is cut short, what is left does not look finished.
         for name in sorted(outdated, key=lambda name: (name != REPORT, name)):
@@ -55,25 +77,30 @@ class RunFolder:
                 (aside / name).parent.mkdir(parents=True, exist_ok=True)
                 (shutil.copy2 if source in in_use else shutil.move)(source, aside / name)
                 _prune(source.parent, self.path)
-        self._write(outputs - outdated | self._replaced, stamps)
-        shutil.rmtree(self.statuses, ignore_errors=True)
+        self._write(outputs - outdated | replaced, stamps)
+        for job in self.jobs.glob("*"):
+            job.unlink()
 
-    def end(self, succeeded: bool) -> list[Path]:
-        """Note what was written. Returns the folders under previous/ that still hold something."""
+    def earlier(self) -> list[Path]:
+        return sorted((self.path / PREVIOUS).glob("????-??-??_??????_??????"))
+
+    def end(self) -> list[Path]:
+        """Tidy up after a run that succeeded. Returns what is left of the folders under previous/."""
         outputs, stamps = self._read()
-        for name in self._replaced:
-            stamps |= {_stamp(file, self.path) for file in _files(self.path / name)}
-        earlier = sorted((self.path / PREVIOUS).glob("????-??-??_??????_??????"))
-        if succeeded:
-            for folder in earlier:
-                for file in _files(folder):
-                    if _stamp(file, folder) in stamps:
-                        file.unlink()
-                for inner in sorted(folder.glob("**/"), reverse=True):
-                    _prune(inner, self.path)
-            stamps &= {_stamp(file, self.path) for name in outputs for file in _files(self.path / name)}
-        self._write(outputs, stamps)
-        return [folder for folder in earlier if folder.exists()]
+        for folder in self.earlier():
+            for file in _files(folder):
+                name = str(file.relative_to(folder))
+                if file.name == ".snakemake_timestamp" or (name, checksum(file)) in stamps:
+                    file.unlink()
+            for inner in sorted(folder.glob("**/"), reverse=True):
+                _prune(inner, self.path)
+        self._write(outputs, set())
+        users = (f"{COHORT}/cohort.json", "store/*/dataset.json", f"{PREVIOUS}/*/store/*/dataset.json")
+        named = b"".join(file.read_bytes() for pattern in users for file in self.path.glob(pattern))
+        for matrix in self.path.glob(f"{COHORT}/expression-{'[0-9a-f]' * 16}.parquet"):
+            if matrix.name.encode() not in named:
+                matrix.unlink()
+        return self.earlier()
 
     def link_package(self) -> Path:
         """A folder for PYTHONPATH that holds varinet and nothing else of this installation."""
@@ -88,22 +115,31 @@ class RunFolder:
         inside = (path.relative_to(self.path) for path in paths if path.is_relative_to(self.path))
         return {str(path) for path in inside if path.parts[0] != "work"}
 
-    def _read(self) -> tuple[set[str], set[str]]:
-        ledger = json.loads(self._ledger.read_text()) if self._ledger.exists() else {}
-        return set(ledger.get("outputs", [])), set(ledger.get("stamps", []))
+    def _read(self) -> tuple[set[str], set[tuple[str, str]]]:
+        """varinet's outputs, and the name and checksum of each file that may be deleted from previous/."""
+        ledger = _json(self._ledger)
+        return set(ledger.get("outputs", [])), set(map(tuple, ledger.get("signed", [])))
 
-    def _write(self, outputs: set[str], stamps: set[str]) -> None:
-        with atomic(self._ledger) as partial:
-            partial.write_text(json.dumps({"outputs": sorted(outputs), "stamps": sorted(stamps)}, indent=1))
+    def _write(self, outputs: set[str], stamps: set[tuple[str, str]]) -> None:
+        write_json({"outputs": sorted(outputs), "signed": sorted(stamps), "edits": self._edits}, self._ledger)
+
+
+def fingerprint(path: Path) -> str | None:
+    """The checksum of a file, if there is one. It is read once in a process unless it changes."""
+    return _remembered(path, path.stat().st_ctime_ns) if path.is_file() else None
+
+
+@cache
+def _remembered(path: Path, changed: int) -> str:
+    return checksum(path)
+
+
+def _json(path: Path) -> dict:
+    return json.loads(path.read_text()) if path.exists() else {}
 
 
 def _files(path: Path) -> list[Path]:
     return [file for file in (path, *path.rglob("*")) if file.is_file()]
-
-
-def _stamp(file: Path, folder: Path) -> str:
-    status = file.stat()
-    return f"{file.relative_to(folder)} {status.st_size} {status.st_mtime_ns}"
 
 
 def _prune(folder: Path, top: Path) -> None:

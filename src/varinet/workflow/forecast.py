@@ -21,7 +21,7 @@ class Forecast:
 
 
 def _steps(settings: RunSettings, size: Size, is_predicted: bool) -> list[Step]:
-    """One modulator's jobs after `prepare`, in the order of the graph."""
+    """One modulator's jobs after `cohort`, in the order of the graph."""
     fit = [(stage, part) for stage, _, part in Layout(size, settings.model, settings.shards).jobs()]
     analyses = ["edges", "effects", "record", "summarise", "figures"]
     analyses += ["netscca"] * settings.netscca.enabled + ["enrich"] * settings.enrichment.enabled
@@ -32,14 +32,15 @@ def _steps(settings: RunSettings, size: Size, is_predicted: bool) -> list[Step]:
             "xprediction"
         ]
     later = [["gather"], analyses, tests, ["report"]]
-    steps = [[job for job in fit if job[0] == stage] for stage in ("tune_dataset", *cost.SHARDED)]
+    steps = [[("dataset", size)], [("layout", size)]]
+    steps += [[job for job in fit if job[0] == stage] for stage in ("tune_dataset", *cost.SHARDED)]
     return steps + [[(stage, size) for stage in stages] for stages in later]
 
 
 def forecast(settings: RunSettings, sizes: dict[str, Size], cores: int) -> Forecast:
     """`sizes` holds the size of each modulator's data set, by name."""
     read_seconds, megabytes = cost.reading(settings.expression, settings.files()[1:])
-    times = [[read_seconds] * len(sizes)]
+    times = [[read_seconds]]
     graphs = [_steps(settings, size, name in settings.predicted()) for name, size in sizes.items()]
     for steps in zip(*graphs, strict=True):
         jobs = [job for step in steps for job in step]

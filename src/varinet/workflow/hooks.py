@@ -1,21 +1,16 @@
 """What happens around Snakemake's jobs when varinet is the main workflow and not a module of another."""
 
 import os
-import shutil
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from varinet.errors import InputError
-from varinet.workflow import lock
+from varinet.workflow import lock, workers
 from varinet.workflow.folder import RunFolder
 from varinet.workflow.layout import Layout
-from varinet.workflow.progress import Monitor
-from varinet.workflow.status import Refusal, failures, tell
-
-QUIET = "VARINET_QUIET"
-"""Set in the environment while Snakemake's own output is hidden."""
+from varinet.workflow.progress import QUIET, Monitor, Refusal, failures, tell
 
 
 class Hooks:
@@ -23,52 +18,60 @@ class Hooks:
 
     def __init__(self, workflow: Any, outdir: Path, layouts: Callable[[], list[Layout]]) -> None:
         self.workflow, self.folder, self.layouts = workflow, RunFolder(outdir), layouts
-        self.monitor = Monitor(self.folder.statuses, layouts, alone=QUIET in os.environ)
-        self.is_locked = False
-        self._until_exit = ExitStack()
+        self.is_locked, self.worker = False, workers.JOB
+        self._until_exit, self._while_jobs_run = ExitStack(), ExitStack()
+        with self._refusing():
+            self.folder.jobs.mkdir(parents=True, exist_ok=True)
 
-    def clear_stale_lock(self) -> None:
-        """Remove Snakemake's lock if its run was killed. This is also called for a dry run or a lint."""
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
         try:
-            with lock.holding(self.folder.lock) as is_locked:
-                if is_locked:
-                    shutil.rmtree(self.folder.path / ".snakemake" / "locks", ignore_errors=True)
+            yield
         except InputError as error:
-            if self.monitor.alone:
-                raise Refusal(error) from None
-            tell(str(error))
+            raise Refusal(error) from None
         except OSError as error:
             raise Refusal(f"Cannot write to {self.folder.path}: {error.strerror}.") from None
 
+    def clear_stale_lock(self) -> None:
+        """This is also called for a dry run or --unlock, which must go on."""
+        try:
+            if host := lock.clear_if_stale(self.folder.path, self.folder.lock):
+                raise InputError(
+                    f"A run on {host} has locked {self.folder.path}. If you are sure that it has ended, "
+                    "give the same command once with --unlock."
+                )
+        except (InputError, OSError) as error:
+            if QUIET in os.environ:
+                raise Refusal(error) from None
+            tell(str(error))
+
     def start(self) -> None:
         dag = self.workflow.dag
-        try:
+        with self._refusing():
             self.is_locked = self._until_exit.enter_context(lock.holding(self.folder.lock))
+            lock.name_this_host(self.folder.path)
             if not self.workflow.touch:
                 self.folder.begin(
                     pending=_outputs(dag.needrun_jobs()),
                     current=_outputs(dag.jobs) if any(job.rule.name == "all" for job in dag.jobs) else None,
                     in_use=[Path(path).resolve() for path in self.workflow.configfiles],
                 )
-        except InputError as error:
-            raise Refusal(error) from None
-        except OSError as error:
-            raise Refusal(f"Cannot write to {self.folder.path}: {error.strerror}.") from None
-        self.monitor.start()
+        with suppress(OSError):  # without a socket, each job starts a process of its own
+            self.worker = self._while_jobs_run.enter_context(workers.serving())
+        self._while_jobs_run.enter_context(Monitor(self.folder.jobs, self.layouts))
 
     def succeed(self) -> None:
-        self.monitor.stop()
+        self._while_jobs_run.close()
         for layout in self.layouts():
             layout.remove_other_shards()
-        for folder in self.folder.end(succeeded=True):
-            tell(f"Files that varinet cannot tell from yours were kept in {folder}.")
+        for folder in self.folder.end():
+            tell(f"Files that you edited or added, or that an earlier version wrote, were kept in {folder}.")
 
     def fail(self) -> None:
-        self.monitor.stop()
-        with suppress(OSError):  # the disk may be full
-            for folder in self.folder.end(succeeded=False):
-                tell(f"The earlier results, which this run was to replace, are in {folder}.")
-        if messages := failures(self.folder.statuses):
+        self._while_jobs_run.close()
+        for folder in self.folder.earlier():
+            tell(f"The earlier results, which this run was to replace, are in {folder}.")
+        if messages := failures(self.folder.jobs):
             raise Refusal("\n".join(messages))
 
 

@@ -17,9 +17,13 @@ from varinet.config.model import ModelSettings
 from varinet.config.run import ShardSettings
 from varinet.cost import Size
 
-SUMMARY = "summary.json"
-POINTS = "points.json"
+FILE = "layout.json"
 KEY_LENGTH = 16
+
+
+def key(digest: str, model: ModelSettings) -> str:
+    source = f"{digest} {model.model_dump_json()} {varinet.__version__}"
+    return hashlib.sha256(source.encode()).hexdigest()[:KEY_LENGTH]
 
 
 def span(text: str) -> slice:
@@ -45,14 +49,9 @@ class Layout:
 
     @classmethod
     def read(cls, work: Path, model: ModelSettings, shards: ShardSettings) -> Self:
-        """From what `prepare`, and `tune_dataset` if it has run, left in a modulator's work folder."""
-        summary = json.loads((work / SUMMARY).read_text())
-        source = f"{summary['digest']} {model.model_dump_json()} {varinet.__version__}"
-        folder = work / hashlib.sha256(source.encode()).hexdigest()[:KEY_LENGTH]
-        size = Size(**summary["size"])
-        if (folder / POINTS).exists():
-            size = replace(size, points=json.loads((folder / POINTS).read_text()))
-        return cls(size, model, shards, folder)
+        """From what the rule `layout` left in a modulator's work folder."""
+        found = json.loads((work / FILE).read_text())
+        return cls(Size(**found["size"]), model, shards, work / found["key"])
 
     @property
     def targets(self) -> list[str]:

@@ -1,17 +1,51 @@
-"""Shows how far a run has got and how long the fit still needs."""
+"""What the user sees of a run: how far it has got, how long the fit still needs, and why it failed."""
 
+import json
+import os
 import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from varinet import cost
 from varinet.workflow.layout import Layout
-from varinet.workflow.status import read_statuses, tell
 
 LINE_SECONDS = 30
 SETTLING_SECONDS = 10
+QUIET = "VARINET_QUIET"
+"""Set in the environment while Snakemake's own output is hidden."""
+
+
+def tell(message: str) -> None:
+    """Print for the user, even while Snakemake's own output is hidden."""
+    print(message, file=sys.__stderr__, flush=True)
+
+
+class Refusal(SystemExit):
+    """Ends the program with a message for the user and no traceback, even from inside a Snakefile."""
+
+    def __init__(self, message: object) -> None:
+        tell(f"Error: {message}")
+        super().__init__(1)
+
+
+def read_statuses(jobs: Path) -> list[dict[str, Any]]:
+    """The files of the jobs that are running or have failed."""
+    statuses = []
+    for path in sorted(jobs.glob("[!.]*")):
+        with suppress(FileNotFoundError, ValueError):  # just finished, or just being written
+            statuses.append(json.loads(path.read_text()))
+    return statuses
+
+
+def failures(jobs: Path) -> list[str]:
+    """Each message once: several modulators often fail for the same reason."""
+    stopped = "was interrupted, or ran out of memory or time. Run the same command again to go on."
+    messages = (job.get("error") or f"The job '{job['label']}' {stopped}" for job in read_statuses(jobs))
+    return list(dict.fromkeys(messages))
 
 
 def duration(seconds: float) -> str:
@@ -34,10 +68,10 @@ def work_done(layouts: list[Layout], running: dict[str, float]) -> tuple[float, 
 class Monitor(threading.Thread):
     """Rewrites one line on a terminal of its own; otherwise prints a line now and then."""
 
-    def __init__(self, statuses: Path, layouts: Callable[[], list[Layout]], alone: bool) -> None:
+    def __init__(self, statuses: Path, layouts: Callable[[], list[Layout]]) -> None:
         super().__init__(daemon=True)
-        self.statuses, self.layouts, self.alone = statuses, layouts, alone
-        self.live = alone and sys.__stderr__ is not None and sys.__stderr__.isatty()
+        self.statuses, self.layouts, self.alone = statuses, layouts, QUIET in os.environ
+        self.live = self.alone and sys.__stderr__ is not None and sys.__stderr__.isatty()
         self.stopped = threading.Event()
         self.first: tuple[float, float] | None = None
 
@@ -72,7 +106,10 @@ class Monitor(threading.Thread):
                 printed = started
             pause = max(0.5, 100 * (time.monotonic() - started))  # a hundredth of a core at most
 
-    def stop(self) -> None:
+    def __enter__(self) -> None:
+        self.start()
+
+    def __exit__(self, *_: object) -> None:
         self.stopped.set()
         self.join()
         if self.live:

@@ -3,8 +3,8 @@
 import hashlib
 import platform
 import re
+from collections.abc import Iterable
 from importlib import metadata
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,9 +14,8 @@ from varinet.cost import Size
 from varinet.inputs.dataset import Dataset
 
 
-def size_of(data: Dataset, points: int | None = None) -> Size:
-    """`points` depends on the model settings; until it is known, there is one for each sample."""
-    return Size(len(data.samples), len(data.regulators), len(data.targets), points or len(data.samples))
+def size_of(data: Dataset, points: int) -> Size:
+    return Size(len(data.samples), len(data.regulators), len(data.targets), points)
 
 
 def digest(data: Dataset) -> str:
@@ -26,24 +25,22 @@ def digest(data: Dataset) -> str:
         checksum.update(repr(list(names)).encode())
     for column in data.expression.to_numpy().T:
         checksum.update(column.tobytes())
-    for frame in (data.modulator.values, data.covariates):
+    for frame in (data.modulator.values, data.covariates, pd.DataFrame(data.units)):
         classes = [(list(kind.categories), kind.ordered) for kind in frame.dtypes if kind == "category"]
         checksum.update(f"{frame.to_csv()}{classes}".encode())
     return checksum.hexdigest()
 
 
-def checksums(files: list[Path]) -> list[dict[str, Any]]:
-    records = []
-    for path in files:
-        with path.open("rb") as file:
-            checksum = hashlib.file_digest(file, "sha256").hexdigest()
-        records.append({"path": str(path), "bytes": path.stat().st_size, "sha256": checksum})
-    return records
-
-
-def dropped(notes: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """The notes of each modulator, in one table."""
-    return pd.concat(notes, names=["modulator"]).reset_index(level=0).reset_index(drop=True)
+def dropped(outlines: Iterable[Dataset], labels: dict[str, dict[str, str]]) -> pd.DataFrame:
+    """The notes of each modulator in one table. `labels` has the symbols or names of each kind of ID."""
+    notes = {data.modulator.name: data.notes for data in outlines}
+    table = pd.concat(notes, names=["modulator"]).reset_index(level=0).reset_index(drop=True)
+    known = [
+        labels.get(kind, {}).get(name, "") for kind, name in zip(table["kind"], table["name"], strict=True)
+    ]
+    if any(known):
+        table.insert(list(table).index("name") + 1, "label", known)
+    return table
 
 
 def provenance(config: dict[str, Any], inputs: list[dict[str, Any]]) -> dict[str, Any]:

@@ -1,15 +1,17 @@
 """Reading shards in a job: a damaged one is removed, so that the next run computes it again."""
 
+import shutil
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from varinet.errors import DamagedError
 from varinet.inputs.dataset import Dataset
+from varinet.paths import COHORT
 from varinet.store.dataset import read_dataset
 from varinet.store.shards import read_shard
-from varinet.workflow.layout import SUMMARY, Layout, span
+from varinet.workflow.layout import Layout, span
 
 _REMEDY = "Run the same command again, and it will be computed anew."
 
@@ -22,12 +24,20 @@ def read(path: Path) -> Any:
         raise DamagedError(f"{path.absolute()} was damaged and has been removed. {_REMEDY}") from None
 
 
-def read_data(folder: Path, targets: str | None = None) -> Dataset:
+@contextmanager
+def repairing(data: Path) -> Iterator[None]:
+    """The fault may lie in a modulator's `data` or in the cohort, so both are made again."""
     try:
+        yield
+    except DamagedError as error:
+        (data.parents[2] / COHORT / "inputs.json").unlink(missing_ok=True)
+        shutil.rmtree(data, ignore_errors=True)
+        raise DamagedError(f"{error} {_REMEDY}") from None
+
+
+def read_data(folder: Path, targets: str | None = None) -> Dataset:
+    with repairing(folder):
         return read_dataset(folder, targets=span(targets) if targets else None)
-    except DamagedError:
-        (folder.parent / SUMMARY).unlink(missing_ok=True)
-        raise DamagedError(f"{folder.absolute()} is damaged. {_REMEDY}") from None
 
 
 def parts(layout: Layout) -> Iterator[tuple[Any, list[Any]]]:

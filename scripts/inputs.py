@@ -1,0 +1,10 @@
+from pathlib import Path
+
+from varinet.text import checksum, write_json
+
+
+def main(paths: list[Path], inputs: Path) -> None:
+    write_json(
+        [{"path": str(path), "bytes": path.stat().st_size, "sha256": checksum(path)} for path in paths],
+        inputs,
+    )
