@@ -5,10 +5,12 @@ import pandas as pd
 import pytest
 from small_inputs import IDS, from_files, noted, study
 
+from varinet.config.inputs import InputSettings
 from varinet.errors import InputError
 from varinet.inputs.align import align, align_new
 from varinet.inputs.modulators import drug_module
 from varinet.inputs.pairing import pair_samples
+from varinet.inputs.prepare import prepare_cohort
 
 EXPRESSION, SAMPLES = study()
 PATIENTS = [f"TCGA-AB-{1000 + at}" for at in range(24)]
@@ -121,3 +123,14 @@ def test_unlogged_concentrations_give_the_module_of_their_logs():
     np.testing.assert_allclose(data.modulator.values, drug_module(logs).values)
     assert noted(data, "logged") == {"a", "b"}
     np.testing.assert_allclose(align_new(data, EXPRESSION[:3], mixed[:3])[1], data.modulator.values[:3])
+
+
+def test_two_real_drugs_of_one_file(shared):
+    folder = shared / "gdsc"
+    files = {"expression": folder / "expression_aml_genes.tsv.gz", "samples": folder / "dose_response.tsv.gz"}
+    drugs = {"modulators": "trametinib@GDSC1", "covariates": "midostaurin@GDSC1"}
+    data = prepare_cohort(InputSettings.parse(files | drugs)).dataset("trametinib@GDSC1")
+    table = pd.read_csv(files["samples"], sep="\t").query("DATASET == 'GDSC1'").set_index("COSMIC_ID")
+    lines = data.samples.str.removeprefix("DATA.").astype(int)
+    for drug, stored in (("Trametinib", data.modulator.values), ("Midostaurin", data.covariates)):
+        np.testing.assert_allclose(stored.iloc[:, 0], table[table["DRUG_NAME"] == drug]["LN_IC50"][lines])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,7 @@ from varinet.inputs.samples import link_columns
 __all__ = ["align", "align_cohort", "align_new"]
 
 Genes = Iterable[Any] | Mapping[str, Any] | GeneSettings | str | Path | None
-Units = pd.Series | Literal[False] | None
+Units: TypeAlias = pd.Series | Literal[False] | None
 
 
 def align(

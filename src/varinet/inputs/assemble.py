@@ -134,7 +134,7 @@ def _adjustments(
         units = pd.Series(samples, samples, "category", "sample")
     covariates = (covariates if units is None else covariates[units.notna()]).dropna()
     if len(covariates) < MIN_SAMPLES:
-        columns = [*request.covariates, *filter(None, [request.unit])]
+        columns = [*request.covariates, *([request.unit] if request.unit else [])]
         files = ", ".join(dict.fromkeys(link.source for link in request.links))
         also = f"{examples(column.name for column in columns)} in" if columns else "a row in"
         raise InputError(

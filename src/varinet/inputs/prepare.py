@@ -23,7 +23,7 @@ from varinet.inputs.tables import read_matrix
 def prepare_cohort(settings: InputSettings) -> Cohort:
     """Read, match and clean the inputs, once for all modulators."""
     notes = Notes()
-    adjusted = [*settings.covariates, *filter(None, [settings.unit])]
+    adjusted = [*settings.covariates, *([settings.unit] if settings.unit else [])]
     wanted = [name for modulator in settings.modulators for name in modulator.columns]
     declared = _declared(settings)
     for path in settings.files():
