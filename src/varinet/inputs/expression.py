@@ -43,12 +43,12 @@ def to_matrix(
     ids = pd.Index([layout.samples[at] for at in chosen], name="sample")
     if table.grid:
         columns = _name_columns(Table(source, table.grid.genes))
-        genes, values = columns[0][1], _grid_values(table.grid, chosen, source)
-        annotation = np.zeros(len(genes), dtype=bool)
+        genes, annotation = columns[0][1], np.zeros(len(table.grid.genes), dtype=bool)
     else:
         columns, genes, block = _block(table, layout, chosen, known_genes, notes)
         check_shape(source, len(ids), len(genes))
         values, annotation = _numbers(block, layout, ids, genes, source, notes)
+        del block
     if unnamed := sum(not gene for gene, ignored in zip(genes, annotation, strict=True) if not ignored):
         notes.about_file(source, "dropped", f"{unnamed:,} genes have no name")
     restored = np.array(undo_dates(genes, notes), dtype=object)
@@ -56,7 +56,8 @@ def to_matrix(
     if not len(keep):
         raise InputError(f"{source}: no gene with numbers was found. Is this the expression table?")
     keep = keep[np.argsort(restored[keep], kind="stable")]
-    found = Values(values[:, keep], ids, pd.Index(list(restored[keep])))
+    values = _grid_values(table.grid, chosen, keep, source) if table.grid else values[:, keep]
+    found = Values(values, ids, pd.Index(list(restored[keep])))
     if (infinite := np.isinf(found.entries)).any():
         raise InputError(
             f"{source}: {found.locate(infinite)}{_in_all(infinite)}: an infinite value. If it comes from "
@@ -73,12 +74,13 @@ def _name_columns(table: Table, skip: Collection[str] = ()) -> list[NameColumn]:
     return name_columns([(table.frame.columns[at], names) for at, names in labels.items()])
 
 
-def _grid_values(grid: Grid, rows: np.ndarray, source: str) -> np.ndarray:
+def _grid_values(grid: Grid, rows: np.ndarray, columns: np.ndarray, source: str) -> np.ndarray:
     if grid.values.dtype.kind not in "iufb":
         raise InputError(f"{source}: its matrix holds {grid.values.dtype}, not numbers.")
     if isinstance(grid.values, np.ndarray):
-        return np.asarray(grid.values[rows], dtype=float)
-    values = grid.values[rows].tocsc().astype(float)
+        return np.asarray(grid.values[np.ix_(rows, columns)], dtype=float)
+    values = grid.values[rows].tocsc()[:, columns]
+    values.data = values.data.astype(float, copy=False)
     values.sum_duplicates()
     return values
 
@@ -149,18 +151,22 @@ def average_repeated_samples(values: Values, source: str, notes: Notes) -> Value
             "value per row. Pivot it to samples x genes, or give each replicate its own ID."
         )
     notes.add("sample", repeated, "averaged", "appears more than once in the expression table")
-    if values.is_sparse:
-        from scipy.sparse import csr_array
+    stored = values.stored.tocsr() if values.is_sparse else values.stored
 
-        owner = samples.get_indexer(ids)
-        means = csr_array((1 / np.bincount(owner)[owner], (owner, np.arange(len(ids)))))
-        return Values((means @ values.stored).tocsc(), samples, values.genes)
-    merged = values.stored[~ids.duplicated()]
-    for sample in repeated:
-        copies = np.sort(values.stored[ids == sample], axis=0)  # so that the rounding ignores their order
-        lowest = pd.DataFrame(copies - copies[0])  # and identical copies give back the same number
-        merged[samples.get_loc(sample)] = copies[0] + lowest.mean().to_numpy()
-    return Values(merged, samples, values.genes)
+    def mean(sample: str) -> np.ndarray:
+        copies = stored[ids.get_loc(sample)]
+        # Sorted, so that the rounding ignores their order, and identical copies give back the same number.
+        copies = np.sort(copies.toarray() if values.is_sparse else copies, axis=0)
+        return copies[:1] + pd.DataFrame(copies - copies[0]).mean().to_numpy()
+
+    single = ~ids.duplicated(keep=False)
+    order = ids[single].append(repeated).get_indexer(samples)
+    if not values.is_sparse:
+        return Values(np.vstack([stored[single], *map(mean, repeated)])[order], samples, values.genes)
+    from scipy import sparse
+
+    merged = sparse.vstack([stored[single], *(sparse.csr_array(mean(sample)) for sample in repeated)], "csr")
+    return Values(merged[order].tocsc(), samples, values.genes)
 
 
 def choose_among_repeated_genes(values: Values, notes: Notes) -> Values:

@@ -35,6 +35,8 @@ def refuse_unread(path: Path) -> None:
     elif matrix.is_file() and (named := _TENX_FILES.fullmatch(matrix.name)):
         prefix = f", prefix={named[1]!r}" if named[1] and named[2] else ""
         what = "a Matrix Market matrix, as 10x Genomics writes with its barcodes and features"
+        if any(matrix.parent.glob("*features.tsv")):
+            what += ". First compress its three files with gzip"
         call = f"read_10x_mtx({str(matrix.parent)!r}{prefix})"
     else:
         return

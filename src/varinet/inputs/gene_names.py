@@ -117,12 +117,16 @@ def find_genes(wanted: Iterable[str], available: Iterable[str], names: GeneNames
     if left <= genes:
         return {name: {name} for name in left}
     owners: dict[str, set[str]] = defaultdict(set)
+    ids = set()
     for name, those in [*names.others.items(), *((gene, {gene}) for gene in genes)]:
-        for spelling in {name, *symbol_and_id(name)} - {""}:
-            owners[spelling] |= those & genes
-    owners = {name: those for name, those in owners.items() if those} | {gene: {gene} for gene in genes}
+        symbol, gene_id = symbol_and_id(name)
+        for spelling in {name, symbol, gene_id} - {""} if (present := those & genes) else ():
+            owners[spelling] |= present
+            ids.add(gene_id)
+    owners = owners | {gene: {gene} for gene in genes}
 
-    pairs = match(left, owners)
+    keys = loose_keys(left)
+    pairs = match(left, [name for name in owners if loose_keys([name]) <= keys])
     # In flies, dl and Dl are two genes. Mice and humans only write one symbol in two ways.
     case_matters = len({gene.lower() for gene in genes}) < 0.998 * len(genes)
     for name, ours in list(pairs.items()):
@@ -136,8 +140,7 @@ def find_genes(wanted: Iterable[str], available: Iterable[str], names: GeneNames
         pairs |= {name: found for name, found in parts.items() if found in owners}
     found = {name: owners[ours] for name, ours in pairs.items()}
     # One kind of name at a time, so that a gene does not compete with its own other names.
-    ids = {name for name in owners if symbol_and_id(name) == ("", name)}
     numbers = set(filter(str.isdecimal, ids))
-    for among in (numbers, ids - numbers, {name for name in owners if not symbol_and_id(name)[1]}):
+    for among in (numbers, ids - numbers - {""}, {name for name in owners if not symbol_and_id(name)[1]}):
         found |= {name: owners[ours] for name, ours in match_genes(left - found.keys(), among).items()}
     return found

@@ -20,7 +20,7 @@ from varinet.inputs.layout import Layout
 from varinet.inputs.limits import check_chosen
 from varinet.inputs.names import as_names
 from varinet.inputs.notes import Notes, examples
-from varinet.inputs.scale import GENES_FOR_DEPTH, apply_scaling, choose_scaling, scale_new
+from varinet.inputs.scale import GENES_FOR_DEPTH, apply_scaling, choose_scaling, fitted_scaling
 from varinet.inputs.table import Table
 from varinet.inputs.values import Values
 
@@ -71,7 +71,7 @@ def clean_matrix(
         totals, detected = totals[~empty], detected if detected is None else detected[~empty]
         _check_enough(values, source)
     measured = len(values.genes)
-    values = apply_scaling(values, scaling, source)
+    apply_scaling(values, scaling, source)
     values = choose_among_repeated_genes(average_repeated_samples(values, source, notes), notes)
     matrix, *chosen = _select(values, names, (regulators, targets), cleaning, source, notes)
     totals, detected = (
@@ -88,8 +88,10 @@ def new_matrix(data: Dataset, expression: Any) -> Matrix:
     """
     table = as_table(expression, _fitted_layer(data, expression))
     samples = as_names(table.frame.iloc[:, 0])
-    raw, names = to_matrix(table, Layout(0, samples), samples, (), Notes())
-    values, are_counts = scale_new(raw, data.notes, data.expression.to_numpy().max())
+    values, names = to_matrix(table, Layout(0, samples), samples, (), Notes())
+    scaling = fitted_scaling(values, data.notes, data.expression.to_numpy().max())
+    depth, measured = _depth(values, scaling.are_counts), len(values.genes)
+    apply_scaling(values, scaling, table.source)
     values = choose_among_repeated_genes(values, Notes())
     fitted, available = data.expression.columns, values.genes.tolist()
     found = find_genes(fitted, available, names)
@@ -106,9 +108,9 @@ def new_matrix(data: Dataset, expression: Any) -> Matrix:
     if len(gappy := data.regulators.intersection(genes[matrix.isna().any()])):
         matrix = matrix.fillna(data.expression[gappy].mean())
     unsort = np.argsort(np.argsort(np.array(samples, dtype=object), kind="stable"))
-    totals, detected = (None if each is None else each.iloc[unsort] for each in _depth(raw, are_counts))
+    totals, detected = (None if each is None else each.iloc[unsort] for each in depth)
     targets = data.targets[data.targets.isin(genes)]
-    return Matrix(matrix.iloc[unsort], data.regulators, targets, {}, totals, detected, len(raw.genes))
+    return Matrix(matrix.iloc[unsort], data.regulators, targets, {}, totals, detected, measured)
 
 
 def _fitted_layer(data: Dataset, expression: Any) -> str | None:

@@ -100,8 +100,10 @@ def parse(cells: pa.Array, where: str, usual: Mark = ".") -> tuple[np.ndarray, n
 def to_numbers(frame: pd.DataFrame, where: str) -> tuple[np.ndarray, np.ndarray]:
     """A table's cells as floats, and which of them hold text that is neither a number nor missing."""
     numeric = np.array([dtype.kind in "iuf" for dtype in frame.dtypes], dtype=bool)
-    values, is_text = np.empty(frame.shape), np.zeros(frame.shape, dtype=bool)
-    values[:, numeric] = frame.iloc[:, numeric].to_numpy(dtype=float, na_value=np.nan)
+    values, is_text = np.empty(frame.shape, order="F"), np.zeros(frame.shape, dtype=bool)
+    # A few columns at a time, since each step makes a copy.
+    for some in np.array_split(np.flatnonzero(numeric), frame.size // 2_000_000 + 1):
+        values[:, some] = frame.iloc[:, some].to_numpy(dtype=float, na_value=np.nan)
     if len(frame) and not numeric.all():
         columns = [pa.array(column.astype("str")) for _, column in frame.iloc[:, ~numeric].items()]
         cells = pa.concat_arrays([part for column in columns for part in getattr(column, "chunks", [column])])

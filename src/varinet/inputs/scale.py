@@ -1,6 +1,6 @@
 """Recognising counts and unlogged values, and putting them on a log scale."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -40,17 +40,17 @@ def recognise(values: Values) -> Scale:
         return "counts" if high > _LOG_CEILING or (high > 3 and low == 0) else "log"
     if max(high, -low) <= _LOG_CEILING:
         # Up to 2, log2(x + 1) is so nearly a straight line that the question does not matter.
-        return "small" if low >= 0 and high > 2 and _logs_are_symmetric(some) else "log"
+        return "small" if low >= 0 and high > 2 and _behave_unlogged(some) else "log"
     if low >= 0 and _mostly_whole(present):
         return "estimated"
     bottom, middle, top = np.quantile(present, [0.01, 0.5, 0.99])
-    if top - middle > 2 * (middle - bottom) and top > max(2 * abs(middle), _LOG_CEILING):
+    skewed = top - middle > 2 * (middle - bottom) and top > 2 * abs(middle)
+    if skewed and top > _LOG_CEILING:
         return "unlogged" if low >= 0 else "negative"
-    if low == middle == 0 and _spread(values.totals()) < 0.01:  # sparse, and scaled to one total
+    if low >= 0 and (skewed or middle == 0) and _spread(values.totals()) < 0.01:  # scaled to one total
         return "unlogged"
     # One value far from the rest of its gene is a slip, such as -999 for a gap.
     gene = np.abs(values.dense(np.maximum(highest, -lowest).argmax(keepdims=True)))
-    skewed = top - middle > 2 * (middle - bottom) and top > 2 * abs(middle)
     return "unclear" if skewed or np.nanmax(gene) > 20 * np.nanquantile(gene, 0.75) else "large"
 
 
@@ -62,19 +62,24 @@ def _mostly_whole(present: np.ndarray) -> bool:
     return bool(3 * (judged % 1 == 0).sum() > len(judged) and np.quantile(above, 0.999) > 15)
 
 
-def _logs_are_symmetric(some: np.ndarray) -> bool:
-    """Whether the best-expressed genes lean to the right, and their logs do not.
+def _behave_unlogged(some: np.ndarray) -> bool:
+    """Whether the genes that are never 0 vary by factors, as unlogged values do.
 
-    In log data such genes are symmetric or lean to the left, whatever the genes near zero do.
+    Then a gene's spread is in proportion to its level; and the best-expressed genes lean to the right,
+    while their logs do not. Log data show neither, whatever their genes near zero do.
     """
     complete = some[:, (some > 0).all(axis=0) & (np.ptp(some, axis=0) > 1e-9)]
-    if complete.shape[1] < max(3, some.shape[1] / 20) or len(some) < 10:
+    if complete.shape[1] < max(4, some.shape[1] / 20) or len(some) < 10:
         return False
     level = np.median(complete, axis=0)
     best = complete[:, level >= np.median(level)]
     raw, logged = _skew(best), _skew(np.log(best))
-    chance = 3 * np.sqrt(6 / best.size)
-    return bool(raw > 0.6 + chance and abs(logged) < raw / 3)
+    if raw > 0.6 + 3 * np.sqrt(6 / best.size) and -raw < logged < raw / 3:
+        return True
+    x, y = np.log(level), np.log(complete.std(axis=0))
+    if len(level) < 8 or x.std() < 0.5 or not y.std():
+        return False
+    return bool(raw > 0.3 and np.polyfit(x, y, 1)[0] > 0.7 and np.corrcoef(x, y)[0, 1] > 0.7)
 
 
 def _skew(columns: np.ndarray) -> float:
@@ -101,12 +106,15 @@ def _follow_their_totals(values: Values) -> bool:
 
 
 def choose_scaling(values: Values, cleaning: CleaningSettings, source: str, notes: Notes) -> Scaling:
-    """What to apply, recorded in the notes; a refusal where the values do not decide it."""
+    """What to apply, recorded in the notes; a refusal where the values do not decide it.
+
+    A floor is applied at once, since the scale shows only above it.
+    """
     transform, floor, reason = cleaning.transform, cleaning.floor, _ASKED
     if floor is not None:
         raised = (values.entries < floor).sum()
         notes.add("floor", repr(floor), "applied", f"{raised:,} lower values were raised to it")
-        values = apply_scaling(values, Scaling(floor=floor), source)
+        apply_scaling(values, Scaling(floor=floor), source)
     scale = recognise(values)
     if floor and scale in ("counts", "estimated"):  # intensities, in whole numbers
         scale = "unlogged"
@@ -161,8 +169,8 @@ def _below_zero(values: Values, problem: str) -> str:
     )
 
 
-def scale_new(values: Values, notes: pd.DataFrame, highest: float) -> tuple[Values, bool]:
-    """New samples on the scale of the fit with these notes and `highest` value; and if they were counts."""
+def fitted_scaling(values: Values, notes: pd.DataFrame, highest: float) -> Scaling:
+    """What puts new samples on the scale of the fit that has these notes and this `highest` value."""
     chosen, floors = (notes[notes["kind"] == kind] for kind in ("transform", "floor"))
     scaling = Scaling(next(iter(chosen["name"]), "none"), next(map(float, floors["name"]), None))
     scale = recognise(values)
@@ -174,7 +182,7 @@ def scale_new(values: Values, notes: pd.DataFrame, highest: float) -> tuple[Valu
         )
     # Values that are no larger than the fitted ones have been transformed already.
     if scaling.transform != "none" and not raw and not larger:
-        return values, False
+        return Scaling()
     wide = len(values.genes) >= GENES_FOR_DEPTH
     if scaling.transform == "cpm" and not wide and _ASKED not in set(chosen["reason"]):
         raise InputError(
@@ -182,27 +190,23 @@ def scale_new(values: Values, notes: pd.DataFrame, highest: float) -> tuple[Valu
             "too few to correct for sequencing depth. Give the counts of all genes."
         )
     are_counts = scaling.transform == "cpm" or (wide and scale in ("counts", "estimated"))
-    return apply_scaling(values, scaling, "expression"), are_counts
+    return replace(scaling, are_counts=are_counts)
 
 
-def apply_scaling(values: Values, scaling: Scaling, source: str) -> Values:
-    if scaling.transform == "none" and scaling.floor is None:
-        return values
+def apply_scaling(values: Values, scaling: Scaling, source: str) -> None:
+    """Change the values in place."""
+    entries = values.entries
     if scaling.floor and values.is_sparse:
         raise InputError(f"{source}: a floor above 0 would fill a sparse matrix. Set it to 0.")
-    result = Values(values.stored.copy(), values.samples, values.genes)
-    entries = result.entries
     if scaling.floor is not None:
         np.maximum(entries, scaling.floor, out=entries)
     if scaling.transform == "none":
-        return result
+        return
     if (entries < 0).any():
         problem = f"{_FORMULAS[scaling.transform]} cannot be applied to negative values"
-        raise InputError(f"{source}: {_below_zero(result, problem)} If they are logs, set no transform.")
+        raise InputError(f"{source}: {_below_zero(values, problem)} If they are logs, set no transform.")
     if scaling.transform == "cpm":
-        totals = result.totals()
-        factors = 1e6 / np.where(totals > 0, totals, np.nan)
-        entries *= factors[result.stored.indices] if result.is_sparse else factors[:, None]
+        totals = values.totals()
+        values.scale_samples(1e6 / np.where(totals > 0, totals, np.nan))
     entries += 1
     np.log2(entries, out=entries)
-    return result

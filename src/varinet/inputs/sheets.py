@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -65,24 +65,22 @@ class Sheet:
             return
         size = max(_BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN * width)
         with open_text(self.path) as text:
-            rest = islice(text, start - 1, None)
-            for first in rest:
-                lines = [first, *text.readlines(size)]
-                # Never stop inside quotes.
-                is_open = sum(line.count('"') for line in lines) % 2
-                while is_open and (line := text.readline()):
-                    lines.append(line)
+            deque(islice(text, start - 1), maxlen=0)
+            while block := text.read(size) + text.readline():
+                more, is_open = [], block.count('"') % 2
+                while is_open and (line := text.readline()):  # never stop inside quotes
+                    more.append(line)
                     is_open ^= line.count('"') % 2
-                yield self._regular(lines, width), self._split(lines, start)
-                start += len(lines)
+                block += "".join(more)
+                yield None if is_open else self._regular(block, width), self._split(_lines(block), start)
+                start += block.count("\n")
 
-    def _regular(self, lines: list[str], width: int) -> pa.Table | None:
-        blank = f'{self.separator} \t"\n'
-        lines = [line for line in lines if line.lstrip(blank)]
-        data = "".join(lines).encode()
-        if self.separator == " " or b' "' in data:  # Arrow skips no spaces, between cells or before a quote
+    def _regular(self, block: str, width: int) -> pa.Table | None:
+        if self.separator == " " or ' "' in block:  # Arrow skips no spaces, between cells or before a quote
             return None
-        names = list(map(str, range(width)))
+        empty_row = rf'\n(?:[{re.escape(self.separator)} \t]|"")*+(?=\n)'
+        block = re.sub(empty_row, "", f"\n{block}\n")[1:]
+        data, names = block.encode(), list(map(str, range(width)))
         with suppress(pa.ArrowInvalid):
             table = arrow_csv.read_csv(
                 pa.py_buffer(data),
@@ -90,7 +88,7 @@ class Sheet:
                 arrow_csv.ParseOptions(delimiter=self.separator),
                 arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
             )
-            if len(table) == len(lines) and not lines[-1].count('"') % 2:
+            if len(table) == block.count("\n"):
                 return table
         return None
 
@@ -129,6 +127,11 @@ def sheets(path: Path) -> list[Sheet]:
         text.seek(0)
         head = list(islice(filter(str.strip, islice(text, first - 1, None)), HEAD_ROWS))
     return [Sheet(path, lines, _separator(head), first)]
+
+
+def _lines(block: str) -> Iterator[str]:
+    for line in re.finditer(r".*\n|.+", block):
+        yield line[0]
 
 
 def _reader(lines: Iterable[str], separator: str) -> Any:

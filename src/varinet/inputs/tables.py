@@ -115,6 +115,7 @@ def _frame(sheet: Sheet, head: list[Row], header: list[str], matrix: bool, label
         numbers = [_take_numbers(columns, measured, mark)]
     text = {at: pd.array(pc.utf8_trim_whitespace(columns.pop(at)), dtype="str") for at in list(columns)}
     frame = pd.concat([pd.DataFrame(text), *numbers], axis=1).sort_index(axis=1)
+    pa.default_memory_pool().release_unused()
     frame.columns = pd.Index(header)
     frame.attrs["decimal"] = mark
     unnamed = [at for at, name in enumerate(header) if not name]

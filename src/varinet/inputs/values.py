@@ -53,20 +53,44 @@ class Values:
     def extremes(self) -> tuple[np.ndarray, np.ndarray]:
         """Each gene's lowest and highest value; 0 if it has none."""
         if self.is_sparse:
-            low, high = (end(axis=0).toarray().ravel() for end in (self.stored.nanmin, self.stored.nanmax))
+            sizes = np.diff(self.stored.indptr)
+            low, high = np.zeros((2, len(sizes)))
+            for found, end in ((low, np.fmin), (high, np.fmax)):
+                found[sizes > 0] = end.reduceat(self.entries, self.stored.indptr[:-1][sizes > 0])
+                end(found, 0, out=found, where=sizes < len(self.samples))
         else:
             low, high = (end.reduce(self.stored, axis=0) for end in (np.fmin, np.fmax))
         return np.nan_to_num(low), np.nan_to_num(high)
 
     def totals(self) -> np.ndarray:
         if self.is_sparse:
-            return np.bincount(self.stored.indices, np.nan_to_num(self.entries), len(self.samples))
+            present = self.stored
+            if np.isnan(self.entries).any():
+                present = present.copy()
+                np.nan_to_num(present.data, copy=False)
+            return present @ np.ones(len(self.genes))
         # Sorted, so that the rounding does not depend on the order of repeated genes.
         return np.array([np.nansum(np.sort(row)) for row in self.stored])
 
     def detected(self) -> np.ndarray:
         """How many genes are above 0 in each sample."""
-        return np.asarray((self.stored > 0).sum(axis=1)).ravel()
+        if not self.is_sparse:
+            return (self.stored > 0).sum(axis=1)
+        found = np.zeros(len(self.samples), dtype=int)
+        for part in self._stretches():
+            found += np.bincount(self.stored.indices[part][self.entries[part] > 0], minlength=len(found))
+        return found
+
+    def scale_samples(self, factors: np.ndarray) -> None:
+        """Multiply each sample's values, in place."""
+        if not self.is_sparse:
+            self.entries[:] *= factors[:, None]
+            return
+        for part in self._stretches():
+            self.entries[part] *= factors[self.stored.indices[part]]
+
+    def _stretches(self) -> Iterator[slice]:
+        return (slice(start, start + _CHUNK_CELLS) for start in range(0, len(self.entries), _CHUNK_CELLS))
 
     def locate(self, marked: np.ndarray) -> str:
         """Where the first of the marked `entries` lies, and its value."""

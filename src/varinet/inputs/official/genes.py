@@ -80,7 +80,8 @@ def _without_false_ids(names: Iterable[str]) -> list[str]:
     if not numbers:
         return names
     count_rows = max(map(int, numbers)) <= 3 * len(numbers)
-    if not count_rows and len(numbers & _owners("entrez").keys()) >= 0.9 * len(numbers):
+    # A few may be newer than the gene table.
+    if not count_rows and len(numbers - _owners("entrez").keys()) <= 1 + 0.1 * len(numbers):
         return names
     return [name for name in names if name not in numbers]
 
