@@ -18,7 +18,11 @@ modulators:
   # - {name: survival, kind: survival, columns: [time, event]}
 
 # Columns to adjust for, so that a difference between tissues or batches is not taken for an edge.
-# covariates: [lineage]
+# GDSC's and DepMap's own tables add their lineage, unless you write `lineage: false`.
+# covariates: [batch]
+
+# The donor, patient or line that several samples share.
+# unit: donor
 
 # Every gene by default. Give a file, a list, or the most variable genes.
 # regulators: {most_variable: 2000}

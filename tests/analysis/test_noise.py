@@ -60,7 +60,8 @@ def test_a_strong_edge_that_half_samples_do_not_repeat_is_left_out(shared):
 
 def test_a_pair_is_one_finding():
     edges = pd.DataFrame({"regulator": list("abac"), "target": list("bacb")})
-    assert list(one_per_pair(edges).index) == [0, 2, 3] and one_per_pair(edges[:0]).empty
+    edges = edges.assign(p_varies=[0.1, 0.1, 0.3, 0.2], low=0, high=[0, -1, 1, 1])
+    assert list(one_per_pair(edges).index) == [1, 3, 2] and one_per_pair(edges[:0]).empty
 
 
 def test_a_looser_cut_than_the_fit_kept_edges_for_is_refused():

@@ -18,7 +18,9 @@ from small_models import MODULATOR, fitted, labelled, screen
 from varinet import NetworkProfiler, load
 from varinet.config.report import ReportSettings
 from varinet.config.run import RunSettings
+from varinet.inputs.align import align
 from varinet.report import Run, write_report
+from varinet.report.dropped import dropped_section
 from varinet.report.methods import methods
 from varinet.report.packing import as_script, pack
 from varinet.report.verdict import verdict
@@ -72,7 +74,7 @@ def judged(called=(), edges=500, **found):
     model.verdict_ = known | {"error_intercept": 1, "error_varying": 1, "error_se": 0.01} | found
     pairs = [*map(tuple, called), *((f"r{i}", "t") for i in range(edges - len(called)))]
     table = pd.DataFrame(pairs, columns=["regulator", "target"]).assign(pooled=0.3, low=0.3, high=0.3)
-    table["q_varies"] = np.where(np.arange(edges) < len(called), 0.01, 0.5)
+    table["p_varies"] = table["q_varies"] = np.where(np.arange(edges) < len(called), 0.01, 0.5)
     table.loc[table.index[:1], "low"] = 0.6
     found = verdict(model, table)
     return found.headline, " ".join(found.text)
@@ -142,7 +144,7 @@ def test_a_covariate_that_follows_the_modulator_is_pointed_out():
     [
         (
             "value",
-            ["180 samples", "6 regulators", MODULATOR, "ranks", "4 random half", "30 regulator–"],
+            ["180 samples", "6 regulators", MODULATOR, "ranks", "4 random half", "score test"],
             ["elastic"],
         ),
         (
@@ -187,7 +189,7 @@ def test_tables_left_from_earlier_settings_are_not_shown(demo_run, tmp_path):
 def test_what_was_dropped_is_listed_with_its_reason(tmp_path):
     write_report(fitted("value"), tmp_path / "report.html")
     words, data = read(tmp_path / "report.html")
-    assert "It left out 0 samples and 1 gene." in words
+    assert "It left out 1 gene." in words
     assert fitted("value").data_.notes.to_numpy().tolist() in [table["rows"] for table in data["tables"]]
 
 
@@ -232,3 +234,14 @@ def test_a_run_too_large_for_the_page_keeps_its_leading_edges_and_says_so(tmp_pa
     assert f"holds the leading {len(view['edges'])} of {len(model.edges())} edges" in words
     assert f"shows {len(view['samples']):,} of the 1,500 samples" in words
     assert [view["samples"][0], view["samples"][-1]] == [time.idxmin(), time.idxmax()]
+
+
+@pytest.mark.parametrize(
+    ("genes", "words"),
+    [({"most_variable": 4}, "It left out 2 genes."), (["SPI1", "007"], "4 of its 6 genes are on no list.")],
+)
+def test_genes_that_were_not_chosen_are_accounted_for(genes, words):
+    expression, dose = screen()
+    data = align(expression, dose, genes, genes)
+    (text,) = dropped_section(data, "").text
+    assert words in text and "Nothing" not in text

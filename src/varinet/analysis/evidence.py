@@ -43,5 +43,6 @@ def pairs_of(edges: pd.DataFrame) -> pd.MultiIndex:
 
 
 def one_per_pair(edges: pd.DataFrame) -> pd.DataFrame:
-    """A → B and B → A are one finding, for which the first of the two rows stands."""
+    """Rows of `edges()`, surest first. A → B and B → A are one finding, told by the arrow that moves more."""
+    edges = edges.iloc[np.lexsort((-(edges["high"] - edges["low"]).abs(), edges["p_varies"]))]
     return edges[~pd.DataFrame(np.sort(edges[EDGE].to_numpy(object), axis=1)).duplicated().to_numpy()]

@@ -25,15 +25,19 @@ class Table:
     def __post_init__(self) -> None:
         self.total = self.total or len(self.frame)
         self.frame = self.frame.head(MOST_ROWS)
+        self._rows = rows(self.frame)
 
-    def keep_within(self, size: float) -> None:
-        """Leave out the last rows, until the others take at most `size` bytes."""
-        used = np.cumsum([len(as_script(row)) + 1 for row in rows(self.frame)])
-        self.frame = self.frame.head(max(1, int((used <= size).sum())))
+    def keep_within(self, size: float) -> int:
+        """Leave out the last rows, until the others take at most `size` bytes. Returns the bytes taken."""
+        if len(as_script(self._rows)) > size:
+            used = np.cumsum([len(as_script(row)) + 1 for row in self._rows])
+            self.frame = self.frame.head(max(1, int((used <= size).sum())))
+            del self._rows[len(self.frame) :]
+        return len(as_script(self.data()))
 
     def data(self) -> dict[str, Any]:
         whole = [dtype.kind in "iu" for dtype in self.frame.dtypes]
-        return {"columns": [str(name) for name in self.frame], "whole": whole, "rows": rows(self.frame)}
+        return {"columns": [str(name) for name in self.frame], "whole": whole, "rows": self._rows}
 
 
 @dataclass

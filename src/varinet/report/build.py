@@ -150,8 +150,7 @@ def _trim(sections: list[Section], room: float) -> int:
     )
     used = 0
     for done, table in enumerate(tables):
-        table.keep_within((room - used) / (len(tables) - done))
-        used += len(as_script(table.data()))
+        used += table.keep_within((room - used) / (len(tables) - done))
     return used
 
 

@@ -1,15 +1,23 @@
 """The account of the samples and genes that were left out or changed."""
 
 from varinet.inputs.dataset import Dataset
-from varinet.report.blocks import Section, Table, count
+from varinet.report.blocks import Section, Table, count, listed
 
 
 def dropped_section(data: Dataset, source: str) -> Section:
     notes = data.notes
     kept = f"The fit used {count(len(data.samples), 'sample')} and {count(data.expression.shape[1], 'gene')}."
     dropped = notes[notes["action"] == "dropped"].drop_duplicates(["kind", "name"])["kind"].value_counts()
-    samples, genes = (count(int(dropped.get(kind, 0)), kind) for kind in ("sample", "gene"))
-    text = [f"{kept} It left out {samples} and {genes}." if len(dropped) else f"{kept} Nothing was dropped."]
+    lost = [count(dropped[kind], kind) for kind in ("sample", "gene") if kind in dropped]
+    text = [f"{kept} It left out {listed(lost)}." if lost else kept]
+    # What was never a candidate, or has no name, is known only as a count for its file.
+    uncounted = notes[
+        (notes["kind"] == "file")
+        & ((notes["action"] == "dropped") | notes["reason"].str.endswith("on no list"))
+    ]
+    text[0] += "".join(f" {name}: {reason}." for name, reason in uncounted[["name", "reason"]].to_numpy())
+    if not lost and uncounted.empty:
+        text[0] += " Nothing was dropped."
     if notes.empty:
         return Section("What was left out", text)
     reasons = notes.groupby(["kind", "action", "reason"]).size().rename("count").reset_index()

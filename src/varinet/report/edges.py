@@ -43,7 +43,7 @@ def leader_tables(model: NetworkProfiler, edges: pd.DataFrame, run: Run | None) 
         caption = f"{_low_and_high(model)}; an edge may also peak in between. Choose one to see it."
         if modulator_axis(model).classes:
             caption = f"{_low_and_high(model)}. Choose an edge to see it."
-        caption += " Each pair of genes is listed once, by its surer direction."
+        caption += " Each pair of genes is listed once."
         frame = _named(labels.instead(varying.head(LEADERS)), columns)
         tables.append(
             Table("Links that change", caption, frame, "edges.tsv" if run else "", total=len(varying))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from varinet import __version__
 from varinet.config.model import CALLED
 from varinet.figures.axis import is_pooled
+from varinet.inputs.covariates import automatic_covariates
 from varinet.report.analysis_methods import analysis_methods, ranked_by_gsea
 from varinet.report.blocks import count, listed
 from varinet.report.run import Run
@@ -56,12 +57,21 @@ def _data(model: NetworkProfiler) -> list[str]:
     sources = [f"{name} ({measures[name]})" if name in measures else name for name in modulator.sources]
     actions = data.notes.loc[data.notes["kind"] == "transform", "action"]
     scaled = [action.removeprefix("applied ") for action in actions if action.startswith("applied ")]
+    floors, layers = (
+        data.notes.loc[data.notes["kind"] == kind, "name"].tolist() for kind in ("floor", "layer")
+    )
+    cut = int((data.notes["reason"] == "not among the most variable").sum())
+    unasked = automatic_covariates(data)
     filled = int((data.notes["action"] == "filled").sum())
     return [
         f"Gene networks from {count(len(model.regulators_), 'regulator')} to "
         f"{count(len(model.targets_), 'target gene')} were estimated in {len(model.samples_):,} samples with "
         f"varinet {__version__}, which builds on NetworkProfiler (reviewed by Park et al., 2022).",
         MODULATORS[modulator.kind].format(name=modulator.name, classes=classes, sources=listed(sources)),
+        f"Expression came from the layer {layers[0]}." if layers else "",
+        f"Values under {floors[0]} were raised to it." if floors else "",
+        f"Genes were chosen by their variance, which left out {cut:,}." if cut else "",
+        f"The covariates included {listed(unasked)} by default." if unasked else "",
         f"Missing values were filled in for {count(filled, 'gene')}." if filled else "",
         f"Expression was {f'transformed as {scaled[0]} and ' if scaled else ''}standardised, and edges are "
         "given as strengths, in standard deviations.",
@@ -145,7 +155,14 @@ def _estimator(model: NetworkProfiler) -> list[str]:
 
 def _inference(model: NetworkProfiler) -> list[str]:
     found, text = model.verdict_, []
-    if found["pairs_tested"]:
+    if found["pairs_tested"] and "pairs_varying" in found:
+        text.append(
+            f"Each of {count(found['pairs_tested'], 'pair')} of genes was tested for a change in its direct "
+            "link, by a score test of its interaction with the modulator. A change had to stand when a "
+            "fixed curve, a detection floor and stronger changes at either gene were allowed for. Links "
+            f"with a Benjamini–Hochberg q under {CALLED} were said to vary."
+        )
+    elif found["pairs_tested"]:  # a store of format 1
         text.append(
             f"Each of {count(found['pairs_tested'], 'regulator–target pair')} was tested for change by a "
             "score test of its interaction with the modulator, with outlying residuals capped, a sandwich "

@@ -2,12 +2,14 @@
 
 import base64
 import json
+import math
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 BYTES_PER_VALUE = 8 / 3
+_JSON = json.JSONEncoder(separators=(",", ":"), allow_nan=False)
 
 
 def pack(values: Any) -> float | list[Any]:
@@ -24,16 +26,16 @@ def pack(values: Any) -> float | list[Any]:
 
 def rows(frame: pd.DataFrame) -> list[list[Any]]:
     """Rows of JSON values: six significant digits, and None for a number that is missing or infinite."""
-    return [[_cell(value) for value in row] for row in frame.astype(object).to_numpy().tolist()]
+    columns = (frame.iloc[:, place].astype(object).tolist() for place in range(frame.shape[1]))
+    return [list(row) for row in zip(*(map(_cell, column) for column in columns), strict=True)]
 
 
 def _cell(value: Any) -> Any:
     if isinstance(value, float):
-        return float(f"{value:.6g}") if np.isfinite(value) else None
+        return float(f"{value:.6g}") if math.isfinite(value) else None
     return None if value is pd.NA else value
 
 
 def as_script(value: Any) -> str:
     """JSON that cannot end the script element that holds it."""
-    text = json.dumps(value, separators=(",", ":"), allow_nan=False)
-    return text.replace("<", "\\u003c")
+    return _JSON.encode(value).replace("<", "\\u003c")

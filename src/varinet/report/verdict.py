@@ -224,7 +224,7 @@ def _of_the_design(facts: Facts) -> str:
     text = [MEANING.get(modulator.kind, "").format(listed(list(modulator.sources)))]
     share = facts["covariate_share"]
     if not covariates:
-        text.append("No covariate was given, so a change may come from tissue or batch.")
+        text.append("There is no covariate, so a change may come from tissue or batch.")
     elif share is not None:
         explains = "explains " if len(covariates) == 1 else "explain "
         explains += f"{share:.0%}" if share >= 0.005 else "almost none"
