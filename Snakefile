@@ -16,6 +16,7 @@ else:
 
     include: "workflow/rules/downloads.smk"
     include: "workflow/rules/prepare.smk"
+    include: "workflow/rules/scan.smk"
     include: "workflow/rules/fit.smk"
     include: "workflow/rules/results.smk"
     include: "workflow/rules/analysis.smk"

@@ -6,7 +6,6 @@ dependencies:
   - python>=3.11
   - pip
   - jinja2>=3.1
-  - joblib>=1.4
   - matplotlib-base>=3.10
   - networkx>=3.3
   - numba>=0.61
@@ -18,7 +17,6 @@ dependencies:
   - pyarrow>=17
   - pydantic>=2.8
   - pyyaml>=6.0
-  - rich>=13.7
   - scikit-learn>=1.6
   - scipy>=1.14
   - statsmodels>=0.14
@@ -28,6 +26,6 @@ dependencies:
   - typer>=0.15
   # Not on conda-forge, or too old there.
   - pip:
-      - gseapy>=1.1
+      - gseapy>=1.3
       - python-calamine>=0.12
-      - snakemake[reports]>=9.0
+      - snakemake[reports]>=9.0,<10

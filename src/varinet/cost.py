@@ -16,7 +16,8 @@ SHARD_SECONDS = 60
 MOST_TARGETS = 2000  # in a shard, which bounds its memory where targets are quick
 SHARDED = ("tune_targets", "fit_samples")
 ALL_AT_ONCE = ("edges", "consensus")  # these hold every modulator in memory
-FIT = ("tune_dataset", *SHARDED, "gather")
+FROM_THE_COHORT = ("dataset", "layout", "scan")  # these start before a modulator's own size is known
+FIT = ("scan", "tune_dataset", *SHARDED, "gather")
 
 
 @dataclass(frozen=True)
@@ -54,14 +55,25 @@ class Rate(NamedTuple):
     """Pairs of regulators."""
     design: float = 0
     """Regulators x samples."""
+    tests: float = 0
+    """Regulators x targets."""
 
     def of(self, size: Size) -> float:
-        counts = (size.edges, size.cells, size.regulators**2, size.regulators * size.samples)
+        counts = (
+            size.edges,
+            size.cells,
+            size.regulators**2,
+            size.regulators * size.samples,
+            size.regulators * size.targets,
+        )
         return self.start + sum(rate * count for rate, count in zip(self[1:], counts, strict=True)) / 1e6
 
 
 # CPU seconds, beside those of the model's own work below, and peak megabytes.
 RATES = {
+    "dataset": (Rate(0.1, cells=0.1), Rate(190, cells=40)),
+    "layout": (Rate(0.1, cells=0.05), Rate(260, cells=24)),
+    "scan": (Rate(0.5, tests=1), Rate(350, cells=32, tests=45)),
     "tune_dataset": (Rate(1, cells=0.05), Rate(290, cells=24, pairs=16, design=80)),
     "tune_targets": (Rate(1, edges=1), Rate(290, edges=60, cells=32, pairs=14, design=80)),
     "fit_samples": (Rate(0.8, edges=1), Rate(290, edges=100, cells=32)),

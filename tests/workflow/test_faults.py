@@ -101,5 +101,5 @@ def test_a_damaged_matrix_is_read_again_and_the_shards_are_kept(finished, run):
     (matrix,) = run.out.glob("cohort/expression*")
     matrix.write_bytes(b"")
     assert f"{matrix.name} has changed" in run.start(succeeds=False).stderr
-    assert run.jobs() == ["cohort", "dataset", "edges", "gather", "inputs", "layout"]
+    assert run.jobs() == ["cohort", "dataset", "edges", "gather", "inputs", "layout", "scan"]
     assert (run.out / "edges.tsv").read_bytes() == (finished.out / "edges.tsv").read_bytes()

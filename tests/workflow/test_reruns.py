@@ -10,7 +10,7 @@ from screens import DRUG, GENES, MODEL, Run, tables
 from varinet import NetworkProfiler, load
 from varinet.text import slug
 
-READ = ["cohort", "dataset", "edges", "gather", "inputs", "layout"]
+READ = ["cohort", "dataset", "edges", "gather", "inputs", "layout", "scan"]
 FIT = {"layout", "tune_dataset", "tune_targets", "fit_samples", "gather", "edges"}
 
 

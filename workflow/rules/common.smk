@@ -25,7 +25,7 @@ from varinet.text import slug
 from varinet.workflow.folder import fingerprint
 from varinet.workflow.forecast import forecast
 from varinet.workflow.layout import Layout
-from varinet.workflow.progress import Refusal
+from varinet.workflow.progress import Refusal, tell
 
 if sys.platform == "win32":
     raise Refusal(WINDOWS)
@@ -111,6 +111,9 @@ def estimate(stage, wildcards):
     if stage == "cohort":
         return cost.reading(SETTINGS.expression, SETTINGS.files()[1:])
     own = wildcards.get("modulator")
+    if stage in cost.FROM_THE_COHORT and MARKERS[own].exists():
+        job = stage, cost.Size(**json.loads(MARKERS[own].read_text())), SETTINGS.model
+        return cost.seconds(*job), cost.megabytes(*job)
     spans = (wildcards.get("targets"), wildcards.get("points")) if stage in cost.SHARDED else ()
     layouts = [found for found in map(layout, [own] if own in MODULATORS else MODULATORS) if found]
     jobs = [(stage, found.part(*spans), found.model) for found in layouts]
@@ -204,6 +207,16 @@ def input_files(wildcards):
         # Snakemake takes braces for wildcards; its checksum still shows when such a file changes.
         paths += made[:1] or ([] if "{" in str(path) else [path])
     return paths
+
+
+def modulator_name(wildcards):
+    return MODULATORS[wildcards.modulator].name
+
+
+def from_the_cohort(wildcards):
+    """The inputs of a job that reads one modulator from the cohort; prepare.smk explains them."""
+    marker = str(MARKERS[wildcards.modulator])
+    return [str(OUT / COHORT / "inputs.json"), ancient(marker) if HAS_NEW_MODULATOR else marker]
 
 
 def shard_files(wildcards):

@@ -5,13 +5,17 @@
 
 import re
 
-from varinet.inputs.official.catalogue import source
+from varinet.inputs.official.catalogue import source, terms
 
 PUBLIC_FILES = [
     path for path in SETTINGS.files() if path.parent == SETTINGS.downloads.folder and source(path.name)
 ]
 # Snakemake deletes a rule's outputs when told to rerun it, so a file that is there must have no rule.
 MISSING_FILES = [path.name for path in PUBLIC_FILES if not path.exists()]
+
+if workflow.is_main_process:
+    for sentence in terms(MISSING_FILES):
+        tell(sentence)
 
 if MISSING_FILES:
 

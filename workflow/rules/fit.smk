@@ -1,6 +1,6 @@
 # Fit the networks: tune the data set, tune each shard of targets, fit each shard of samples, and gather.
 #
-# Needs: work/{modulator}/data.
+# Needs: work/{modulator}/data, and for `gather` work/{modulator}/scan.
 # Makes: store/{modulator}, the sparse network store.
 
 # The key is a checksum of the data, the settings and the version. So shards outlive a data set that was
@@ -28,8 +28,8 @@ checkpoint layout:
         ENV
     threads: 1
     resources:
-        mem_mb=memory("cohort"),
-        runtime=minutes("cohort"),
+        mem_mb=memory("layout"),
+        runtime=minutes("layout"),
     params:
         **script("layout", settings=SETTINGS.model, shards=SETTINGS.shards),
     shell:
@@ -100,6 +100,7 @@ rule gather:
     input:
         shard_files,
         rules.layout.output.layout,
+        scan=rules.scan.output.scan,
         data=rules.dataset.output.data,
     output:
         store=directory(STORE),

@@ -26,9 +26,10 @@ rule inputs:
         JOB
 
 
-# The cohort has a marker for each modulator in it, named after its settings. A new or changed modulator lacks
-# one, so the files are read again; the others' markers are then `ancient`, which leaves their results alone.
-# The rule must track nothing itself: Snakemake would then look for no change behind an ancient file.
+# The cohort has a marker for each modulator in it, named after its settings, which holds the cohort's size.
+# A new or changed modulator lacks one, so the files are read again; the others' markers are then `ancient`,
+# which leaves their results alone. The rule must track nothing itself: when a job has a reason of its own to
+# run, Snakemake looks for no change in the jobs after it, even behind an ancient file.
 MARKERS = {
     name: OUT / COHORT / "modulators" / hashlib.sha256(to_json(modulator)).hexdigest()[:16]
     for name, modulator in MODULATORS.items()
@@ -59,8 +60,7 @@ rule cohort:
 
 rule dataset:
     input:
-        rules.inputs.output.inputs,
-        lambda wildcards: (ancient if HAS_NEW_MODULATOR else str)(str(MARKERS[wildcards.modulator])),
+        from_the_cohort,
     output:
         data=directory(OUT / "work/{modulator}/data"),
     log:
@@ -70,10 +70,10 @@ rule dataset:
         ENV
     threads: 1
     resources:
-        mem_mb=memory("cohort"),
-        runtime=minutes("cohort"),
+        mem_mb=memory("dataset"),
+        runtime=minutes("dataset"),
     params:
-        **script("dataset", name=lambda wildcards: MODULATORS[wildcards.modulator].name),
+        **script("dataset", name=modulator_name),
     shell:
         JOB
 

@@ -8,6 +8,7 @@ from varinet.config.run import RunSettings, StudySettings
 from varinet.errors import InputError
 from varinet.inputs.dataset import Dataset
 from varinet.inputs.notes import examples
+from varinet.inputs.official.catalogue import terms
 from varinet.inputs.prepare import prepare_cohort, sample_column
 from varinet.workflow.forecast import forecast
 from varinet.workflow.preflight import preflight
@@ -25,6 +26,8 @@ def check(settings: RunSettings | StudySettings, cores: str | None) -> None:
         raise InputError(f"--cores takes a number or 'all', not {cores!r}.")
     from varinet.stages import count_points
 
+    for sentence in terms(path.name for path in settings.files() if not path.exists()):
+        print(sentence)
     cohort, sizes = prepare_cohort(settings.inputs()), {}
     for modulator in settings.modulators:
         data = cohort.dataset(modulator.name)

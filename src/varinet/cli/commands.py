@@ -92,6 +92,7 @@ def _run_or_check(
     layer: opt.Layer = None,
     regulators: opt.Regulators = None,
     targets: opt.Targets = None,
+    sets: opt.Sets = None,
     outdir: opt.Outdir = None,
     cores: opt.Cores = None,
     verbose: opt.Verbose = False,
@@ -100,6 +101,7 @@ def _run_or_check(
 
     options = opt.reading_config(locals())
     options |= opt.as_config(modulators=modulators, regulators=regulators, targets=targets, outdir=outdir)
+    options |= opt.as_config(enrichment={"gmt": sets})
     if context.info_name == "run":
         launch(configfile or [], options, cores, verbose, context.args)
     else:

@@ -31,6 +31,8 @@ _OWN = (
     "--targets",
     "--outdir",
     "--unit",
+    "--no-unit",
+    "--sets",
     "--no-lineage",
     "--as-classes",
     "--as-numbers",

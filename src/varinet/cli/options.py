@@ -43,6 +43,9 @@ Regulators = Annotated[
     Path | None, Option(metavar="FILE", help="A list of regulators; by default every gene.")
 ]
 Targets = Annotated[Path | None, Option(metavar="FILE", help="A list of targets; by default every gene.")]
+Sets = Annotated[
+    list[Path] | None, Option(metavar="FILE.gmt", help="Gene sets to test beside the GO terms. Repeatable.")
+]
 Outdir = Annotated[Path | None, Option(metavar="DIR", help="The folder to write; by default results.")]
 Cores = Annotated[str | None, Option("--cores", "-c", metavar="N", help="Cores to use; by default all.")]
 Verbose = Annotated[bool, Option("--verbose", help="Show Snakemake's own output.")]

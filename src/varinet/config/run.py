@@ -102,7 +102,7 @@ class RunSettings(_Run, InputSettings):
         return {Path(name).stem: folder / name for name in DemoSettings.FILES} | given
 
     def gene_set_files(self) -> list[Path]:
-        return list(self.enrichment.gmt) if self.enrichment.enabled else []
+        return list(self.enrichment.gmt)
 
     def predicted(self) -> tuple[str, ...]:
         """The names of the modulators on whose networks Xprediction runs."""

@@ -23,7 +23,7 @@ class Forecast:
 def _steps(settings: RunSettings, size: Size, is_predicted: bool) -> list[Step]:
     """One modulator's jobs after `cohort`, in the order of the graph."""
     fit = [(stage, part) for stage, _, part in Layout(size, settings.model, settings.shards).jobs()]
-    analyses = ["edges", "effects", "record", "summarise", "figures"]
+    analyses = ["edges", "effects", "record", "scan_tables", "summarise", "figures"]
     analyses += ["netscca"] * settings.netscca.enabled + ["enrich"] * settings.enrichment.enabled
     tests = []
     if is_predicted:
@@ -34,6 +34,7 @@ def _steps(settings: RunSettings, size: Size, is_predicted: bool) -> list[Step]:
     later = [["gather"], analyses, tests, ["report"]]
     steps = [[("dataset", size)], [("layout", size)]]
     steps += [[job for job in fit if job[0] == stage] for stage in ("tune_dataset", *cost.SHARDED)]
+    steps[2].append(("scan", size))
     return steps + [[(stage, size) for stage in stages] for stages in later]
 
 

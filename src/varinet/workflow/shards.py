@@ -26,7 +26,7 @@ def read(path: Path) -> Any:
 
 @contextmanager
 def repairing(data: Path) -> Iterator[None]:
-    """The fault may lie in a modulator's `data` or in the cohort, so both are made again."""
+    """`data` is under work/<modulator>. The fault may lie there or in the cohort: both are made again."""
     try:
         yield
     except DamagedError as error:
