@@ -99,18 +99,21 @@ def main() -> None:
         args.outdir / "genes.tsv.gz", sep="\t", index=False, compression={"method": "gzip", "mtime": 0}
     )
     release = db.execute("SELECT value FROM go.metadata WHERE name = 'GOSOURCEDATE'").fetchone()[0]
-    table = pa.Table.from_pandas(go_table(db, genes["symbol"]), preserve_index=False)
-    table = table.replace_schema_metadata({"release": release})
-    # One page per column: a term repeats its children's genes, which halves the size.
-    pq.write_table(
-        table,
+    sets = go_table(db, genes["symbol"])
+    schema = pa.Schema.from_pandas(sets, preserve_index=False).with_metadata({"release": release})
+    # A row group per ontology, so that a reader unpacks no other. One page per column: a term repeats its
+    # children's genes, which halves the size.
+    with pq.ParquetWriter(
         args.outdir / "go_sets.parquet",
+        schema,
         compression="zstd",
         compression_level=19,
         use_dictionary=False,
         data_page_size=1 << 26,
-        max_rows_per_page=len(table),
-    )
+        max_rows_per_page=len(sets),
+    ) as file:
+        for _, part in sets.groupby(["annotations", "source"], sort=False):
+            file.write_table(pa.Table.from_pandas(part, schema, preserve_index=False))
 
 
 if __name__ == "__main__":

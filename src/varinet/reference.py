@@ -3,6 +3,7 @@
 from functools import cache
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from varinet.paths import ROOT
@@ -21,8 +22,13 @@ def go_sets(source: str = "BP", annotations: str = "propagated") -> pd.DataFrame
 
     `propagated` sets hold the genes of their descendant terms too; `direct` ones do not.
     """
+    return go_table(source, annotations).to_pandas()
+
+
+def go_table(source: str, annotations: str) -> pa.Table:
+    """The same, without a Python string for each of a million members."""
     filters = [("source", "=", source), ("annotations", "=", annotations)]
-    return pq.read_table(_GO, columns=["term", "name", "genes"], filters=filters).to_pandas()
+    return pq.read_table(_GO, columns=["term", "name", "genes"], filters=filters)
 
 
 def go_release() -> str:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from varinet.config.enrichment import EnrichmentSettings
@@ -15,7 +17,7 @@ from varinet.errors import InputError
 from varinet.inputs.files import reading
 from varinet.inputs.names import as_name, as_names
 from varinet.inputs.official.genes import current_symbol, human_symbols
-from varinet.reference import gene_table, go_sets
+from varinet.reference import gene_table, go_table
 
 
 def read_gmt(path: str | Path) -> pd.DataFrame:
@@ -87,28 +89,36 @@ def load_sets(
         given["sets"] = pd.DataFrame({"term": terms, "name": terms, "genes": members})
     for path in dict.fromkeys(settings.gmt):
         given[str(path) if path.name in {*given, *settings.ontologies} else path.name] = read_gmt(path)
-    for sets in given.values():
+    parts: dict[str, pa.Table] = {
+        source: go_table(source, settings.annotations) for source in settings.ontologies
+    }
+    for source, sets in given.items():
         names = set(sets["genes"].explode().dropna())
         symbol = {name: current_symbol(name) or name for name in names - modelled.keys()} | modelled
-        sets["genes"] = [np.array([symbol[gene] for gene in genes], object) for genes in sets["genes"]]
-    return _join({source: _go(source, settings.annotations) for source in settings.ontologies} | given)
-
-
-_go = lru_cache(maxsize=3)(go_sets)
+        members = [[symbol[gene] for gene in genes] for genes in sets["genes"]]
+        parts[source] = pa.table({"term": list(sets["term"]), "name": list(sets["name"]), "genes": members})
+    return _join(parts)
 
 
 @lru_cache(maxsize=2)
 def _only_go(ontologies: tuple[str, ...], annotations: str) -> GeneSets:
-    return _join({source: go_sets(source, annotations) for source in ontologies})
+    return _join({source: go_table(source, annotations) for source in ontologies})
 
 
-def _join(parts: dict[str, pd.DataFrame]) -> GeneSets:
-    terms = pd.concat([part.assign(source=source) for source, part in parts.items()], ignore_index=True)
-    spelling, spellings = pd.factorize(np.concatenate(terms["genes"].to_list()))
-    column, genes = pd.factorize(pd.Index(spellings, dtype=str).str.upper())
-    row = np.repeat(np.arange(len(terms)), terms["genes"].map(len))
+def _join(parts: dict[str, pa.Table]) -> GeneSets:
+    terms = pd.concat(
+        [part.select(["term", "name"]).to_pandas().assign(source=source) for source, part in parts.items()],
+        ignore_index=True,
+    )
+    lists = pa.chunked_array(
+        [part["genes"].cast(pa.list_(pa.string())).combine_chunks() for part in parts.values()]
+    )
+    spelt = pc.list_flatten(lists).combine_chunks().dictionary_encode()
+    column, genes = pd.factorize(pd.Index(spelt.dictionary.to_pylist(), dtype=str).str.upper())
+    row = np.repeat(np.arange(len(terms), dtype=np.int32), pc.list_value_length(lists).to_numpy())
     members = sparse.csr_array(
-        (np.ones(len(row), np.int32), (row, column[spelling])), (len(terms), len(genes))
+        (np.ones(len(row), np.int32), (row, column.astype(np.int32)[spelt.indices.to_numpy()])),
+        (len(terms), len(genes)),
     )
     members = members.sign()  # a gene listed twice counts once
     return GeneSets(terms[["source", "term", "name"]].assign(known=members.sum(axis=1)), genes, members)
