@@ -8,12 +8,12 @@ UV = UV_SYSTEM_CERTS=1 $(BIN)/uv
 PYTEST = $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(PYTEST_ARGS)
 READY = .venv/.ready
 
-.PHONY: setup demo test test-system lint format lock benchmarks
+.PHONY: setup demo test test-system test-lowest lint format lock benchmarks
 
 setup: $(READY)
 
 $(BIN)/uv:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "varinet needs Python 3.11 or newer; try make PYTHON=python3.11")'
+	@$(PYTHON) envs/check_system.py
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock uv
 
@@ -52,6 +52,13 @@ format: setup
 lock: | $(BIN)/uv
 	$(UV) pip compile --quiet --universal --python-version 3.11 --all-extras --no-annotate \
 		--custom-compile-command 'make lock' --output-file requirements.lock $(LOCK_ARGS) pyproject.toml
+
+# The workflow's tests, the demo among them, on the oldest versions that pyproject.toml allows.
+test-lowest: | $(BIN)/uv
+	$(UV) venv --quiet --clear --python $(BIN)/python results/lowest
+	$(UV) pip install --quiet --python results/lowest --resolution lowest-direct --editable '.[anndata]'
+	$(UV) pip install --quiet --python results/lowest fastparquet hypothesis pytest
+	results/lowest/bin/python -m pytest tests/workflow tests/store tests/cli $(PYTEST_ARGS)
 
 benchmarks: setup
 	$(BIN)/python -m benchmarks $(BENCHMARK_ARGS)

@@ -13,7 +13,7 @@ from varinet import __version__
 from varinet.paths import ROOT
 from varinet.workflow.job import THREAD_VARIABLES
 
-NAMES = ("paths", "networks", "genome", "scaling", "small", "rivals", "stages", "official")
+NAMES = ("paths", "networks", "genome", "scaling", "small", "release", "rivals", "stages", "official")
 
 
 def parse() -> argparse.Namespace:

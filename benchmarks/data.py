@@ -37,20 +37,31 @@ class Problem:
 
 
 @cache
-def _read_gdsc(data: Path) -> tuple[pd.DataFrame, pd.Series]:
-    """Lines x genes, the most variable genes first, and the lines' ln IC50."""
+def gdsc_expression(data: Path) -> pd.DataFrame:
+    """Lines x genes, the most variable genes first."""
     if not (data / "gdsc").is_dir():
         raise SystemExit(f"{data} has no gdsc/ folder. Give --data; benchmarks/README.md lists the files.")
     expression = pd.read_csv(data / "gdsc/expression_rma.tsv.gz", sep="\t", index_col=0).T
     expression.index = expression.index.str.removeprefix("DATA.")
+    return expression[expression.var().sort_values(ascending=False).index]
+
+
+@cache
+def drug_responses(data: Path) -> pd.DataFrame:
+    """Lines x the drugs of GDSC1, as ln IC50."""
     columns = ["DATASET", "COSMIC_ID", "DRUG_NAME", "LN_IC50"]
     screens = pd.read_csv(
         data / "gdsc/dose_response.tsv.gz", sep="\t", usecols=columns, dtype={"COSMIC_ID": str}
     )
-    screen = screens[(screens["DATASET"] == "GDSC1") & (screens["DRUG_NAME"] == DRUG)]
-    response = screen.groupby("COSMIC_ID")["LN_IC50"].mean().rename(DRUG)
+    return screens[screens["DATASET"] == "GDSC1"].pivot_table("LN_IC50", "COSMIC_ID", "DRUG_NAME")
+
+
+@cache
+def _read_gdsc(data: Path) -> tuple[pd.DataFrame, pd.Series]:
+    """The lines that have both expression and a response to `DRUG`."""
+    expression, response = gdsc_expression(data), drug_responses(data)[DRUG].dropna()
     lines = expression.index.intersection(response.index).sort_values()
-    return expression.loc[lines, expression.var().sort_values(ascending=False).index], response[lines]
+    return expression.loc[lines], response[lines]
 
 
 def gdsc(data: Path, regulators: int, targets: int | None = None, samples: int | None = None) -> Problem:

@@ -8,8 +8,8 @@ dependencies:
   - jinja2>=3.1
   - matplotlib-base>=3.10
   - networkx>=3.3
-  - numba>=0.61
-  - numpy>=2.0
+  - numba>=0.61.2
+  - numpy>=2.2
   - openpyxl>=3.1
   - pandas>=3.0
   - plotly>=6.0
@@ -23,7 +23,7 @@ dependencies:
   - tabulate>=0.9
   - threadpoolctl>=3.5
   - tqdm>=4.66
-  - typer>=0.15
+  - typer>=0.16
   # Not on conda-forge, or too old there.
   - pip:
       - gseapy>=1.3

@@ -1,13 +1,18 @@
 """The lock file, the conda environment and the citation file keep up with pyproject.toml."""
 
+import runpy
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
+import pytest
 import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import varinet
+from varinet.errors import WINDOWS
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -37,3 +42,26 @@ def test_the_conda_environment_holds_the_same_dependencies():
 
 def test_the_citation_names_this_version():
     assert yaml.safe_load((ROOT / "CITATION.cff").read_text())["version"] == varinet.__version__
+
+
+@pytest.mark.parametrize(
+    ("system", "words"),
+    [
+        (((3, 10), "Linux", "x86_64", {"cc"}), "3.11 or newer"),
+        (((3, 14), "Linux", "x86_64", set()), "C compiler"),
+        (((3, 12), "Darwin", "x86_64", {"cc"}), "Intel Macs"),
+        (((3, 12), "Windows", "AMD64", set()), "WSL"),
+        (((3, 14), "Linux", "aarch64", {"cc"}), None),
+        (((3, 11), "Darwin", "arm64", set()), None),
+    ],
+)
+def test_setup_names_what_a_system_lacks(system, words):
+    message = runpy.run_path(str(ROOT / "envs/check_system.py"))["obstacle"](*system)
+    assert words in message if words else message is None
+
+
+def test_the_workflow_on_windows_gets_a_sentence():
+    code = "import sys; sys.modules['fcntl'] = None; from varinet.cli import app, launch"
+    code += "; sys.platform = 'win32'"
+    done = subprocess.run([sys.executable, "-c", f"{code}; app(['demo'])"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, f"Error: {WINDOWS}\n")

@@ -6,7 +6,6 @@ A sparser network costs less, and a slower core more.
 
 import math
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import NamedTuple
 
 from varinet.config.model import ModelSettings
@@ -186,17 +185,6 @@ def xprediction_disk(size: Size, settings: XpredictionSettings) -> float:
     """Megabytes of the screened features, which are kept for each fold and each permutation."""
     tables = settings.folds * (settings.permutations + 1) if settings.preset == "default" else 1
     return 8e-6 * tables * size.samples * min(settings.keep, size.edges)
-
-
-def reading(expression: Path, others: list[Path]) -> tuple[float, float]:
-    """CPU seconds and peak megabytes of the rule `cohort`, which are needed before any size is known."""
-    matrix, tables = _unpacked(expression), sum(map(_unpacked, others))
-    return 0.6 + 0.025 * matrix + 0.06 * tables, 170 + 2 * matrix + 7 * tables
-
-
-def _unpacked(path: Path) -> float:
-    is_text = path.suffix.lower() in (".csv", ".tsv", ".txt", ".gct")
-    return (1 if is_text else 2.5) * path.stat().st_size / 1e6 if path.is_file() else 0
 
 
 def megabytes_to_request(estimate: float) -> int:

@@ -5,10 +5,11 @@ import shutil
 from pathlib import Path
 
 import pandas as pd
+from runs import ROOT
 from screens import DRUG, GENES, MODEL, Run, tables
 
 from varinet import NetworkProfiler, load
-from varinet.text import slug
+from varinet.text import slug, write_json
 
 READ = ["cohort", "dataset", "edges", "gather", "inputs", "layout", "scan"]
 FIT = {"layout", "tune_dataset", "tune_targets", "fit_samples", "gather", "edges"}
@@ -121,3 +122,21 @@ def test_a_failed_rerun_moves_the_outdated_results_aside_and_loses_none(run, tmp
     assert run.jobs() == READ
     assert (run.out / "edges.tsv").read_bytes() == table
     assert not (run.out / "previous").exists()
+
+
+def test_a_run_in_the_folder_of_format_1_keeps_all_that_was_there(tmp_path):
+    run, released = Run.new(tmp_path), ROOT / "tests/store/released/1"
+    shutil.copytree(released / "store", run.out / "store" / slug(DRUG))
+    shutil.copy(released / "edges.tsv", run.out)
+    stat = (run.out / "edges.tsv").stat()
+    ledger = {
+        "outputs": ["edges.tsv", f"store/{slug(DRUG)}"],
+        "stamps": [f"edges.tsv {stat.st_size} {stat.st_mtime_ns}"],
+    }
+    write_json(ledger, run.out / ".varinet/ledger.json")
+    before = load(run.out).edges()
+    run.start()
+    (kept,) = (run.out / "previous").iterdir()
+    pd.testing.assert_frame_equal(load(kept).edges(), before)
+    assert (kept / "edges.tsv").read_bytes() == (released / "edges.tsv").read_bytes()
+    assert set(run.edges()["modulator"]) == {DRUG}

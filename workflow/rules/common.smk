@@ -26,6 +26,7 @@ from varinet.workflow.folder import fingerprint
 from varinet.workflow.forecast import forecast
 from varinet.workflow.layout import Layout
 from varinet.workflow.progress import Refusal, tell
+from varinet.workflow.reading import reading
 
 if sys.platform == "win32":
     raise Refusal(WINDOWS)
@@ -109,7 +110,7 @@ def layout(modulator):
 def estimate(stage, wildcards):
     """CPU seconds and megabytes of one job. Snakemake asks again once the job's inputs exist."""
     if stage == "cohort":
-        return cost.reading(SETTINGS.expression, SETTINGS.files()[1:])
+        return reading(SETTINGS)
     own = wildcards.get("modulator")
     if stage in cost.FROM_THE_COHORT and MARKERS[own].exists():
         job = stage, cost.Size(**json.loads(MARKERS[own].read_text())), SETTINGS.model

@@ -6,6 +6,7 @@ from varinet import cost
 from varinet.config.run import RunSettings
 from varinet.cost import Size
 from varinet.workflow.layout import Layout
+from varinet.workflow.reading import reading
 
 Step = list[tuple[str, Size]]
 """The rule and the size of jobs that can run side by side."""
@@ -40,7 +41,7 @@ def _steps(settings: RunSettings, size: Size, is_predicted: bool) -> list[Step]:
 
 def forecast(settings: RunSettings, sizes: dict[str, Size], cores: int) -> Forecast:
     """`sizes` holds the size of each modulator's data set, by name."""
-    read_seconds, megabytes = cost.reading(settings.expression, settings.files()[1:])
+    read_seconds, megabytes = reading(settings)
     times = [[read_seconds]]
     graphs = [_steps(settings, size, name in settings.predicted()) for name, size in sizes.items()]
     for steps in zip(*graphs, strict=True):

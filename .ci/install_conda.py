@@ -1,0 +1,14 @@
+"""install_conda.py PREFIX: install conda from conda-forge, with the conda project's own py-rattler."""
+
+import asyncio
+import sys
+
+from rattler import VirtualPackage, install, solve
+
+
+async def main(prefix: str) -> None:
+    packages = await solve(["conda-forge"], ["conda"], virtual_packages=VirtualPackage.detect())
+    await install(packages, prefix, show_progress=False)
+
+
+asyncio.run(main(sys.argv[1]))
