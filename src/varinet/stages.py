@@ -17,8 +17,11 @@ from varinet import cost, memory
 from varinet.config.model import ModelSettings
 from varinet.inputs.dataset import Dataset
 from varinet.model import fitting, planning
-from varinet.model.problem import Fitted, Mapper, Plan, Progress, Tuned, silent
+from varinet.model.problem import Evidence, Fitted, Mapper, Plan, Problem, Progress, Tuned, silent
 from varinet.model.stability import stability
+from varinet.model.trend import trend_design
+from varinet.model.variation import VariationTest, contrasts
+from varinet.model.window import Window
 from varinet.networks.encoding import problem_of, space_of
 from varinet.networks.gathering import Gathering
 from varinet.progress import Meter
@@ -55,12 +58,10 @@ def tune_targets(data: Dataset, plan: Plan, progress: Progress | None = None) ->
     share = 0.5 if plan.settings.subsamples else 1.0
     with one_thread():
         problem = problem_of(data, plan.settings)
-        tuner = fitting.Tuner(problem, plan)
-        evidence = tuner.evidence(full=plan.settings.test_variation)
-        recipes = tuner.recipes(
-            plan, evidence, lambda done, total: report(int(1000 * share * done / total), 1000)
+        evidence = _evidence(problem, plan)
+        recipes = fitting.tune(
+            problem, plan, lambda done, total: report(int(1000 * share * done / total), 1000)
         )
-        del tuner
         shares = [np.empty(0, np.float32)] * len(recipes)
         leading = planning.best_correlation(problem) >= plan.leading
         wanted = np.flatnonzero(leading | [len(found.entered) > 0 for found in evidence])
@@ -74,10 +75,19 @@ def tune_targets(data: Dataset, plan: Plan, progress: Progress | None = None) ->
     return Tuned(list(data.targets), recipes, evidence, shares)
 
 
+def _evidence(problem: Problem, plan: Plan) -> list[Evidence]:
+    if not plan.settings.test_variation or not len(contrasts(problem)[0]):
+        return [Evidence(np.empty(0, int))] * len(problem.y)
+    window = Window(problem.x, z=trend_design(problem, plan.trend))
+    return list(VariationTest(problem, window).run(problem.y, problem.own))
+
+
 def fit_points(
     data: Dataset, plan: Plan, tuned: Tuned, points: slice, progress: Progress | None = None
 ) -> Fitted:
     with one_thread():
+        if plan.settings.estimator == "shared":  # its recipes hold all that it needs of the genes
+            data = replace(data, regulators=data.regulators[:0], targets=data.targets[:0])
         problem = problem_of(data, plan.settings)
         where = problem.space.points(plan.grid)[points]
         curves = fitting.fit(problem, plan, tuned.recipes, where, progress or silent)

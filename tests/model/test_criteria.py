@@ -6,7 +6,8 @@ from sklearn.linear_model import Lasso
 
 from varinet.model import window as windows
 from varinet.model.centring import thin_level_shrinkage
-from varinet.model.compare import Chooser, deal
+from varinet.model.compare import Chooser
+from varinet.model.units import deal
 from varinet.model.window import Window
 
 

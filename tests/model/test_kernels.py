@@ -3,7 +3,6 @@ import pytest
 
 from varinet.model.centring import effective_size
 from varinet.model.kernels import SMALLEST_SIZE, bandwidth_grid, kernel_weights, typical_size
-from varinet.model.smoother import Smoother
 from varinet.model.space import Space
 
 RNG = np.random.default_rng(0)
@@ -67,18 +66,3 @@ def test_the_grid_hits_the_wanted_sample_sizes(values):
 def test_a_sample_gets_exactly_its_own_point(where):
     points = where.points()
     assert where.interpolation(points, where.positions) @ points == pytest.approx(where.positions)
-
-
-def test_the_smoother_leaves_samples_out_exactly():
-    where, (x, noise) = space(np.repeat(np.arange(20.0), 10)), RNG.normal(size=(2, 200))
-    y = x * (where.order > 0.5) + noise / 2
-    smooth = Smoother(where, (0.3, 0.05), "fixed").tune(x, y)
-    errors = []
-    for i, w in enumerate(kernel_weights(where, where.positions, smooth.bandwidth)):
-        w[i] = 0
-        weight = smooth.penalty / abs(w @ (x * y) / (w @ x**2))
-        slopes = np.linspace(-0.5, 1.5, 4001)
-        slope = slopes[((y - slopes[:, None] * x) ** 2 @ w / 2 + weight * np.abs(slopes)).argmin()]
-        errors.append((y[i] - slope * x[i]) ** 2)
-    assert smooth.penalty > 0
-    assert smooth.worth == pytest.approx(200 * np.log(y @ y / sum(errors)), abs=0.05)

@@ -1,4 +1,4 @@
-"""Pointwise 95% bands for edges along the modulator, by the wild bootstrap.
+"""Pointwise 95% bands for edges along the modulator, from a jackknife over the samples or the units.
 
 A lasso coefficient is shrunk, and a band around it would miss the truth. So the band is built around an
 unpenalised curve for the one edge, given the target's other edges.
@@ -7,31 +7,38 @@ unpenalised curve for the one edge, given the target's other edges.
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.special import stdtrit
 
 from varinet.model.centring import Centring
 from varinet.model.problem import Curves, Plan, Problem
 from varinet.model.trend import smooth_terms, trend_design
+from varinet.model.units import Grouping
 
 PLACES = 25
-DRAWS = 400
 FEW_VALUES = 8  # a modulator with no more distinct values gets an interval at each
 REFITTED = 40  # the target's strongest other edges are refitted too; the rest keep their values
+MOST_LEVERAGE = 0.95
 
 
 class Bands:
     def __init__(self, problem: Problem, plan: Plan) -> None:
         self.problem, space = problem, problem.space
         self.centring = Centring(np.ones(space.n), trend_design(problem, plan.trend))
-        distinct = np.unique(space.order)
-        self.discrete = space.dimensions == 0 or len(distinct) <= FEW_VALUES
+        self.grouping = None if problem.units is None else Grouping(problem.units)
+        units = np.arange(space.n) if problem.units is None else problem.units
+        self._units, distinct = units.max() + 1, np.unique(space.order)
+        # The interval at a value rests on the differences between the units that have it.
+        replicated = len(np.unique(np.c_[units, space.order], axis=0)) >= 2 * len(distinct)
+        self.discrete = space.dimensions == 0 or (
+            len(distinct) <= FEW_VALUES and (replicated or len(distinct) < 3)
+        )
         self.places = distinct if self.discrete else np.linspace(0, 1, PLACES)
-        self.signs = np.random.default_rng([plan.settings.seed, 2]).choice([-1.0, 1.0], (space.n, DRAWS))
 
     def _terms(self, places: np.ndarray, n_eff: float) -> np.ndarray:
         if self.discrete:
             return (self.places[:, None] == places).astype(float)
         n = self.problem.space.n  # the narrower the kernel, the more the curve may bend
-        degree = int(max(min(2 + 1.5 * n / n_eff, 10, n / 20), 1))
+        degree = int(max(min(3 + 2 * n / n_eff, 12, n / 20, self._units / 2 - 1), 1))
         return np.vstack([np.ones(len(places)), smooth_terms(2 * places - 1, degree)])
 
     def of_target(
@@ -47,19 +54,28 @@ class Bands:
         strongest = np.argsort(-np.abs(edges.values).mean(axis=1), kind="stable")[
             : min(REFITTED, space.n // 5)
         ]
+        others = np.vstack([x[strongest], self.centring.basis])
+        duals = _inverse(others @ others.T) @ others
+        leverage = (duals * others).sum(axis=0)
         terms, at_places = self._terms(space.order, n_eff), self._terms(self.places, n_eff)
-        for regulator in regulators:
-            column = centre(self.problem.x[regulator])
+        for regulator, column in zip(regulators, centre(self.problem.x[regulators]), strict=True):
             curve = edges.values[edges.regulators == regulator].sum(axis=0)
-            others = x[strongest[edges.regulators[strongest] != regulator]]
-            design = np.vstack([terms * column, others, self.centring.basis])
-            gram = design @ design.T
-            inverse = np.linalg.inv(gram + 1e-10 * np.eye(len(gram))) @ design
-            y = residual + curve * column
-            left = (y - inverse @ y @ design) / np.maximum(1 - (inverse * design).sum(axis=0), 0.05)
-            left *= np.sqrt(max(1.0, error / (left @ left + 1e-300)))  # selection flatters the residuals
-            reading = at_places.T @ inverse[: len(terms)]
-            reach = np.quantile(np.abs((reading * left) @ self.signs), 0.95, axis=1)
+            # What only this regulator explains is given back, as if it were not among the others.
+            own = duals[np.flatnonzero(edges.regulators[strongest] == regulator)]
+            own /= np.linalg.norm(own) + 1e-300
+            rows = np.vstack([terms * column, residual + curve * column])
+            rows += rows @ own.T @ own - rows @ duals.T @ others
+            design, y = rows[:-1], rows[-1]
+            inverse = _inverse(design @ design.T) @ design
+            left = y - inverse @ y @ design
+            spare = 1 - leverage + (own**2).sum(axis=0) - (inverse * design).sum(axis=0)
+            held_out = left / np.maximum(spare, 1 - MOST_LEVERAGE)
+            held_out *= np.sqrt(max(1.0, error / (held_out @ held_out + 1e-300)))  # selection flatters them
+            reading = at_places.T @ inverse
+            reach = stdtrit(space.n, 0.975) * np.sqrt(reading**2 @ held_out**2)
+            if self.grouping:
+                left *= np.sqrt(max(1.0, error / (left @ left + 1e-300)))
+                reach = np.maximum(reach, _by_unit(self.grouping, design, left, at_places, reading))
             estimate = reading @ y
             yield np.c_[self._along(curve, terms, at_places), estimate, estimate - reach, estimate + reach]
 
@@ -69,3 +85,20 @@ class Bands:
             order = np.argsort(space.order, kind="stable")
             return np.interp(self.places, space.order[order], curve[order])
         return np.linalg.lstsq(terms.T, curve)[0] @ at_places
+
+
+def _inverse(gram: np.ndarray) -> np.ndarray:
+    return np.linalg.inv(gram + 1e-10 * np.eye(gram.shape[-1]))
+
+
+def _by_unit(
+    grouping: Grouping, design: np.ndarray, left: np.ndarray, at_places: np.ndarray, reading: np.ndarray
+) -> np.ndarray:
+    """The band's half-width from leaving out each unit, with t on the units that each place rests on."""
+    grams = np.stack([grouping.sums(design * row) for row in design], axis=1)
+    moves = _inverse(design @ design.T - MOST_LEVERAGE * grams) @ grouping.sums(design * left)[:, :, None]
+    shares = grouping.sums(reading**2)
+    count = np.maximum(shares.sum(axis=0) ** 2 / ((shares**2).sum(axis=0) + 1e-300), 2)
+    return stdtrit(count - 1, 0.975) * np.sqrt(
+        ((moves[:, :, 0] @ at_places) ** 2).sum(axis=0) * (1 - 1 / count)
+    )

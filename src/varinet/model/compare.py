@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from varinet.model.criteria import classical, gic
+from varinet.model.units import deal
 from varinet.model.window import Path, Window
 
 FOLDS = 10
@@ -40,11 +41,6 @@ class Choice:
         return float(self.path.violation[self.step])
 
 
-def deal(n: int, folds: int, seed: int) -> np.ndarray:
-    """A fold number for each sample."""
-    return np.random.default_rng(seed).permutation(n) % folds
-
-
 class Chooser:
     """Candidate windows (one per bandwidth), shared by any number of targets."""
 
@@ -67,7 +63,7 @@ class Chooser:
 
     @cached_property
     def _folds(self) -> list[list[tuple[np.ndarray, Window, np.ndarray]]]:
-        fold = deal(len(self.windows[0].weights), FOLDS, self.seed)
+        fold = deal(len(self.windows[0].weights), FOLDS, self.seed, self.windows[0].units)
         return [[_leave_out(window, fold == k) for k in np.unique(fold)] for window in self.windows]
 
     def choose(
@@ -115,7 +111,7 @@ class Chooser:
         alpha: float,
         strictness: float,
     ) -> Iterator[tuple[str, np.ndarray]]:
-        n = len(y)
+        n = len(y) / path.design_effect
         for name in self.criteria:
             if name == "gic":
                 scores = gic(path.rss, path.loo, strictness)

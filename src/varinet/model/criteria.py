@@ -9,11 +9,14 @@ from varinet.model.cholesky import ZERO, append, compiled, extend_basis
 
 
 @compiled
-def leave_one_out(residual: np.ndarray, leverage: np.ndarray, out: np.ndarray) -> float:
-    """Write e_i / (1 − h_i) to `out`, and return its sum of squares."""
-    total = 0.0
+def leave_one_out(residual: np.ndarray, leverage: np.ndarray, mates: np.ndarray, out: np.ndarray) -> float:
+    """Write e_i / (1 − h_i) to `out`, and return its sum of squares.
+
+    `mates` is the weight of the samples that leave with each one, and that add their share of all leverage.
+    """
+    total, freedom = 0.0, leverage.sum()
     for i in range(len(out)):
-        out[i] = residual[i] / max(1.0 - leverage[i], 1e-6)
+        out[i] = residual[i] / max(1.0 - leverage[i] - mates[i] * freedom, 1e-6)
         total += out[i] * out[i]
     return total
 
@@ -59,7 +62,7 @@ def lqa_trace(
     return total / variance
 
 
-def classical(name: str, rss: np.ndarray, size: np.ndarray, n: int, p: int) -> np.ndarray:
+def classical(name: str, rss: np.ndarray, size: np.ndarray, n: float, p: int) -> np.ndarray:
     """n log(RSS / n) plus the usual penalty on `size` + 1 parameters, out of p regulators."""
     k = size + 1.0
     match name:
@@ -68,7 +71,7 @@ def classical(name: str, rss: np.ndarray, size: np.ndarray, n: int, p: int) -> n
         case "aicc":
             penalty = np.where(k < n - 1, 2 * k * n / np.maximum(n - k - 1, 1), np.inf)
         case "hqc":
-            penalty = 2 * k * log(log(n))
+            penalty = 2 * k * log(log(max(n, 3)))
         case "bic":
             penalty = k * log(n)
         case "ebic":  # Chen and Chen, with γ = 1; past p / 2 the count of models would fall again

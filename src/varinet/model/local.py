@@ -8,6 +8,7 @@ from varinet.model.centring import Centring, thin_level_shrinkage
 from varinet.model.compare import Chooser
 from varinet.model.kernels import kernel_weights
 from varinet.model.problem import Curves, Plan, Problem, Progress, Recipe
+from varinet.model.units import standard_error
 from varinet.model.window import Window
 
 ANCHORS = 12  # at which bandwidths are compared
@@ -26,7 +27,10 @@ class LocalEstimator:
 
     def _chooser(self, point: np.ndarray, bandwidths: Sequence[float], loo: bool = False) -> Chooser:
         around = [self.centring(point, bandwidth) for bandwidth in bandwidths]
-        windows = [Window(self.x, c.weights, c.z, c.shrink, self.settings.restandardize) for c in around]
+        windows = [
+            Window(self.x, c.weights, c.z, c.shrink, self.settings.restandardize, self.problem.units)
+            for c in around
+        ]
         return Chooser(windows, [self.settings.criterion], self.settings.alphas, self.settings.seed, loo)
 
     def tune(self, progress: Progress) -> list[Recipe]:
@@ -46,7 +50,7 @@ class LocalEstimator:
         recipes = []
         for own in errors.transpose(1, 0, 2):
             excess = own - own[own.mean(axis=1).argmin()]
-            close = excess.mean(axis=1) <= excess.std(axis=1) / np.sqrt(own.shape[1])
+            close = excess.mean(axis=1) <= [standard_error(row, self.problem.units) for row in excess]
             pick = -1 if len(self.settings.bandwidths or ()) == 1 else int(close.argmax())
             recipes.append(Recipe(bandwidths[pick], float(own[pick].mean()), float(own[0].mean()), 0.0))
         return recipes

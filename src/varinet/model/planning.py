@@ -14,7 +14,7 @@ from varinet.model.verdict import covariate_share, smallest_change
 
 # Shares of the samples in a typical window. The shared estimator fits few coefficients in each.
 SHARES = {
-    "shared": (0.85, 0.65, 0.45, 0.3, 0.2, 0.12, 0.07, 0.04),
+    "shared": (0.95, 0.55, 0.28, 0.13, 0.06),
     "loo": (0.75, 0.5, 0.35, 0.25, 0.15),
     "criterion": (0.75, 0.5, 0.25),
 }

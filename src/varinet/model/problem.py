@@ -35,7 +35,9 @@ class Problem:
 
     def in_samples(self, keep: np.ndarray) -> Self:
         space = Space(self.space.positions[keep], self.space.ordered, self.space.by_ranks)
-        units = None if self.units is None else np.unique(self.units[keep], return_inverse=True)[1]
+        units = None
+        if self.units is not None and np.ptp(self.units[keep]):  # a lone unit has only its samples to go by
+            units = np.unique(self.units[keep], return_inverse=True)[1]
         return replace(
             self, x=self.x[:, keep], y=self.y[:, keep], space=space, z=self.z[:, keep], units=units
         )
@@ -77,11 +79,10 @@ class Term:
 
     regulators: np.ndarray
     loadings: np.ndarray
-    bandwidth: float
-    penalty: float
-    products: np.ndarray
-    squares: np.ndarray
-    """For each sample, x r and x²: x is the loadings' column, r what the other edges leave of the target."""
+    values: np.ndarray
+    """At the centres of the modulator's cells."""
+    off: float = 0.0
+    """The curve is zero where it comes this close to zero."""
 
 
 @dataclass(frozen=True)

@@ -1,107 +1,249 @@
 """The default estimator, which shares evidence along the modulator.
 
-It starts from a target's pooled lasso, and lets it vary only where the data ask for that: single edges
-get their own curves, or many follow a common one. The lowest leave-one-out error decides, with a charge
-for each search.
+A target's edges are β_j(m) = a_j + f_j(m), where a few have a curve f_j of their own, or β_j(m) = a_j · h(m),
+where all follow one. The lasso gives a, and empirical Bayes the curves, in turn. `gic` chooses the form.
 """
 
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from varinet.model.common_curve import CHARGE, common_curve
-from varinet.model.compare import Choice
-from varinet.model.own_curves import own_curves
-from varinet.model.pooled import Fit, Pooled
-from varinet.model.problem import Recipe, Term
+from varinet.model.compare import Choice, Chooser
+from varinet.model.criteria import gic
+from varinet.model.posterior import Departure, prior_odds, quick_evidence, settle, squared_scores
+from varinet.model.problem import Plan, Problem, Recipe, Term
+from varinet.model.shapes import Shapes
+from varinet.model.terms import freedom_left, kept_share
+from varinet.model.trend import trend_design
+from varinet.model.window import Window
 
-OUTLIERS = 3
-HALF_TRUST = 10.0  # the gain over the pooled fit, in n log error, at which a dense fit moves half way
-DIFFUSE = 2.5  # standard errors by which the regulators' slopes together must exceed chance
+OPEN_DOOR = 2.0  # standard errors added to each coefficient in its weight, so that a missed edge can return
+PLAUSIBLE = 0.05  # quick odds of a curve from which it is worked out
+DIFFUSE = 3.0  # standard errors by which the regulators' slopes together must exceed chance
+CHARGE = 4.0  # in n log error, for each degree of freedom of a curve, when forms are compared
+OFF = 2.2  # standard errors within which a curve may be set to zero
+NEWCOMERS = 300  # regulators that one pass may take up
+PASSES = 12
 
 
-class SharedEstimator(Pooled):
-    def tune(self, target: int, entered: np.ndarray) -> Recipe:
-        """`entered` are the regulators whose edges the variation test found to change."""
-        own, window = self.problem.own[target], self.window
-        y = window.centre(self.problem.y[target]) * np.sqrt(self.n)
-        penalty = np.where(window.usable, window.penalty(own), np.inf)
-        dense = self.chooser.best(y, penalty, cov=window.gram[own] if own >= 0 else None)
-        choice = self.reweight(self.chooser, dense, y, penalty)
-        pooled = Fit(choice, choice.coef)
-        if not self.plan.bandwidths:
-            return self._recipe(pooled, pooled)
+@dataclass(frozen=True)
+class Fit:
+    """A target's edges: `coef` times the `common` curve if there is one, plus their `own` curves."""
 
-        first = own_curves(self, y, penalty, pooled, entered, entered) if len(entered) else pooled
-        fits = [first]
-        for shape, with_constant in self._shapes(y, dense, first):
-            fits += common_curve(self, y, penalty, dense, shape, with_constant)
-        best = min(fits, key=self._score)
-        if self.sparse and best is not first and len(best.selected) < self.n / 8:
-            # The common curve has found the edges; now see whether they are better off on their own.
-            best = min(best, own_curves(self, y, penalty, best, best.selected, entered), key=self._score)
-        return self._recipe(best, pooled)
+    coef: np.ndarray
+    choice: Choice
+    residual: np.ndarray
+    own: dict[int, Departure] = field(default_factory=dict)
+    common: Departure | None = None
 
-    def _shapes(self, y: np.ndarray, dense: Choice, first: Fit) -> list[tuple[np.ndarray, bool]]:
-        """The curves that many edges may follow, and for each whether it is a change from a constant."""
-        shapes, residual = [], self.held_out(dense)
-        fading = self.smoother.tune(y - residual, y)
-        if fading.gain > (CHARGE if self.sparse else 2 * CHARGE):
-            shapes.append((fading.values, False))
-        if len(first.terms) > (1 if self.sparse else 2):
-            values = np.array([smooth.values - smooth.values.mean() for _, smooth in first.terms])
-            shapes.append((np.linalg.svd(values, full_matrices=False)[2][0], True))
-        if self.sparse:
-            slope = self.problem.space.order - self.problem.space.order.mean()
-            scores = (self.window.rows @ (slope * residual)) ** 2 / (
-                self._squares @ (slope * residual) ** 2 + 1e-300
-            )
-            # Without the three largest, which single edges explain.
-            if np.sort(scores)[:-3].sum() - self.window.usable.sum() > DIFFUSE * self._chance:
-                shapes += [(slope, False), (slope, True)]
-        return shapes
+    @property
+    def freedom(self) -> float:
+        return self.common.freedom if self.common else sum(curve.freedom for curve in self.own.values())
+
+    @property
+    def size(self) -> float:
+        """How many independent samples the data are worth."""
+        return len(self.residual) / self.choice.path.design_effect
+
+    def score(self, strictness: float = 1.0, charge: float = 2.0) -> float:
+        """n · `gic`, with a `charge` for each degree of freedom of the curves."""
+        rss = self.choice.path.rss[self.choice.step]
+        return self.size * gic(rss, self.choice.loo, strictness) + charge * self.freedom
+
+
+class SharedEstimator:
+    """Holds what the targets of one problem share. Genes are as `window.centre` gives them."""
+
+    def __init__(self, problem: Problem, plan: Plan) -> None:
+        self.problem, self.plan, self.n = problem, plan, problem.space.n
+        self.window = Window(problem.x, z=trend_design(problem, plan.trend), units=problem.units)
+        self.x, self._chooser = self.window.rows, self._chooser_for(self.window)
+        # Reweighted fits reuse the data that chose their regulators, which leave-one-out does not see.
+        self._strictness = 0.5 * np.log(self.n) if plan.rounds else 1.0
+        self._functions: dict[int, np.ndarray] = {}
 
     @cached_property
-    def _squares(self) -> np.ndarray:
-        return self.window.rows**2
+    def shapes(self) -> Shapes:
+        return Shapes(self.problem.space, self.plan.bandwidths, self.plan.settings.kernel)
+
+    def tune(self, target: int) -> Recipe:
+        own, y, rounds = (
+            self.problem.own[target],
+            self.window.centre(self.problem.y[target]),
+            self.plan.rounds,
+        )
+        penalty = np.where(self.window.usable, self.window.penalty(own), np.inf)
+        first = self._chooser.best(
+            self.problem.y[target], penalty, cov=self.window.gram[own] if own >= 0 else None
+        )
+        plain = self._fit(y, first)
+        pooled = self._fit(y, self._lasso(self._chooser, y, penalty, rounds, first)) if rounds else plain
+        if not self.plan.bandwidths or self.problem.space.is_flat:
+            return self._recipe(pooled, pooled)
+
+        squared = self._squared_scores(plain)
+        curves = self._own_curves(y, penalty, plain, squared)
+        fits = [self._given(y, penalty, rounds, curves) if curves else pooled]
+        if common := self._curve_of(plain, y):
+            fits += self._common_curve(y, penalty, plain, common.curve[self.shapes.cell], common)
+        # Edges that change sign together average to nothing, and show only as an excess of small slopes.
+        if (
+            np.minimum(squared[:, 0], DIFFUSE**2 + 1).sum() - np.isfinite(penalty).sum()
+            > DIFFUSE * self._chance
+        ):
+            fits += self._common_curve(y, penalty, plain, self.shapes.main[0], None)
+        size = plain.size
+        best = min(
+            fits, key=lambda fit: fit.score(self._strictness, 0) * size / fit.size + CHARGE * fit.freedom
+        )
+        return self._recipe(best, pooled)
+
+    def _chooser_for(self, window: Window) -> Chooser:
+        settings = self.plan.settings
+        return Chooser([window], [settings.criterion], settings.alphas, settings.seed, loo=True, steady=True)
+
+    def _lasso(
+        self, chooser: Chooser, y: np.ndarray, penalty: np.ndarray, rounds: int, start: Choice | None = None
+    ) -> Choice:
+        """The criterion's choice, or `start`, with the penalty then reweighted `rounds` times."""
+        y = y / self.window.root
+        choice = start or chooser.best(y, penalty)
+        for _ in range(rounds):
+            error = np.sqrt(choice.loo * choice.path.design_effect / self.n)
+            choice = chooser.best(
+                y, penalty / (np.abs(choice.coef) + OPEN_DOOR * error + 1e-9), self._strictness
+            )
+        return choice
+
+    def _times(self, coef: np.ndarray) -> np.ndarray:
+        used = np.flatnonzero(coef)
+        return coef[used] @ self.x[used]
+
+    def _centred(self, values: np.ndarray) -> np.ndarray:
+        return values - values @ self.window.basis.T @ self.window.basis
+
+    def _fit(self, y: np.ndarray, choice: Choice) -> Fit:
+        return Fit(choice.coef, choice, y - self._times(choice.coef))
+
+    def _squared_scores(self, fit: Fit) -> np.ndarray:
+        return squared_scores(self.x, fit.residual, self.shapes.main) / fit.choice.path.design_effect
 
     @cached_property
     def _chance(self) -> float:
         """The deviation of a sum of squared scores whose correlations are the regulators'."""
-        inverse = np.where(self.window.usable, 1 / np.maximum(self.window.gram.diagonal(), 1e-300), 0)
-        return float(np.sqrt(2 * inverse @ self.window.gram**2 @ inverse))
+        gram = self.window.gram
+        inverse = np.where(self.window.usable, 1 / np.maximum(gram.diagonal(), 1e-300), 0)
+        return float(np.sqrt(2 * np.einsum("ij,ij,j->i", gram, gram, inverse) @ inverse))
 
-    def _score(self, fit: Fit) -> float:
-        # Reweighted fits reuse the data that chose their regulators, which leave-one-out does not see.
-        per_edge = np.log(self.n) - 2 if self.sparse else 0.0
-        return fit.log_error(self.n) + fit.charge + per_edge * len(fit.selected)
+    def _own_curves(
+        self, y: np.ndarray, penalty: np.ndarray, fit: Fit, squared: np.ndarray
+    ) -> dict[int, Departure]:
+        """The curves that are more likely than not, starting from a `fit` with none."""
+        best, columns = np.inf, len(penalty)
+        for _ in range(PASSES):
+            evidence = np.where(np.isfinite(penalty), quick_evidence(squared, self.shapes), -np.inf)
+            new = np.flatnonzero(evidence > np.log(PLAUSIBLE / prior_odds(fit.own.values(), columns)))
+            # Rounded, so that duplicate regulators stay in their order.
+            new = new[np.argsort(-evidence[new].round(8), kind="stable")[:NEWCOMERS]]
+            own = fit.own | {j: self._no_curve(j) for j in new if j not in fit.own}
+            if own:
+                settle(list(own.values()), fit.residual, columns, self.window.grouping)
+            if not _likelier(own, 0.5):
+                return {}
+            fit = self._given(y, penalty, min(self.plan.rounds, 1), _likelier(own, PLAUSIBLE))
+            if fit.score() > best - 1:
+                break
+            best, squared = fit.score(), self._squared_scores(fit)
+        return _likelier(fit.own, 0.5)
 
-    def _trust(self, fit: Fit, pooled: Fit) -> float:
-        """How far a dense fit moves from the pooled one. A gain that a few outliers carry does not count."""
-        before, after = pooled.choice.held_out**2, fit.choice.held_out**2
-        rest = np.argsort(before - after)[:-OUTLIERS]
-        gain = self.n * np.log((before[rest].sum() + 1e-12) / (after[rest].sum() + 1e-12))
-        gain -= sum(smooth.optimism for _, smooth in fit.terms)
-        return 1 / (1 + (HALF_TRUST / max(gain, HALF_TRUST / 2)) ** 2)
+    def _no_curve(self, j: int) -> Departure:
+        if j not in self._functions:
+            self._functions[j] = self.shapes.diagonalise(self.x[j])
+        return Departure(self.x[j], self.shapes, self._functions[j])
+
+    def _given(self, y: np.ndarray, penalty: np.ndarray, rounds: int, own: dict[int, Departure]) -> Fit:
+        """The constants, given the curves. That of an edge with a curve is not shrunk."""
+        free, rest = penalty.copy(), self._centred(y - sum(curve.fitted for curve in own.values()))
+        free[list(_likelier(own, 0.5))] = 0
+        return replace(self._fit(rest, self._lasso(self._chooser, rest, free, rounds)), own=own)
+
+    def _common_curve(
+        self, y: np.ndarray, penalty: np.ndarray, fit: Fit, shape: np.ndarray, common: Departure | None
+    ) -> list[Fit]:
+        """Alternate between the edges that follow a `shape` and the curve that they follow, if one is likely."""
+        best, rounds = np.inf, self.plan.rounds
+        for number in range(PASSES, 0, -1):
+            gradient = np.abs(self.x @ (shape * fit.residual))
+            tried = np.union1d(np.flatnonzero(fit.coef), np.argsort(-gradient, kind="stable")[:NEWCOMERS])
+            columns = self.x[tried] * (shape / self.window.root)
+            chooser = self._chooser_for(Window(columns, z=self.window.z, units=self.problem.units))
+            choice = self._lasso(chooser, y, penalty[tried], min(rounds, 1))
+            fit = self._following(y, shape, tried, choice, common)
+            if common and (fit.score() > best - 1 or number == 1):
+                break
+            best, common = fit.score() if common else np.inf, self._curve_of(fit, y, shape)
+            if common is None:
+                return []
+            shape = common.curve[self.shapes.cell]
+        choice = self._lasso(chooser, y, penalty[tried], max(rounds - 1, 0), choice)
+        return [self._following(y, shape, tried, choice, common)] if choice.coef.any() else []
+
+    def _following(
+        self, y: np.ndarray, shape: np.ndarray, tried: np.ndarray, choice: Choice, common: Departure | None
+    ) -> Fit:
+        coef = np.zeros(len(self.x))
+        coef[tried] = choice.coef
+        return Fit(coef, choice, self._centred(y - shape * self._times(coef)), common=common)
+
+    def _curve_of(self, fit: Fit, y: np.ndarray, shape: np.ndarray | float = 1.0) -> Departure | None:
+        """The slope of y on the fit's edges together, with a mean square of 1, if it is likely to vary."""
+        if not fit.coef.any():
+            return None
+        # Take each sample's own pull out of the column, or the curve would only confirm the last shape.
+        column = self._times(fit.coef) - (fit.choice.held_out - fit.residual) * shape / (shape**2 + 0.05)
+        slope = column @ y / (column @ column + 1e-300)
+        residual = y - slope * column
+        evidence = quick_evidence(squared_scores(column[None], residual, self.shapes.main), self.shapes)
+        if evidence[0] < 0:
+            return None
+        common = Departure(column, self.shapes, self.shapes.diagonalise(column))
+        settle([common], residual, 1, self.window.grouping)
+        common.curve += slope
+        common.curve /= np.sqrt(np.mean(common.curve[self.shapes.cell] ** 2)) + 1e-300
+        return common if common.probability > 0.5 else None
 
     def _recipe(self, fit: Fit, pooled: Fit) -> Recipe:
-        if fit.terms and not self.sparse:
-            trust = self._trust(fit, pooled)
-            constant = trust * fit.constant + (1 - trust) * pooled.constant
-            fit = Fit(fit.choice, constant, [(trust * loadings, smooth) for loadings, smooth in fit.terms])
-        terms = [
-            Term(
-                np.flatnonzero(loadings),
-                loadings[loadings != 0],
-                s.bandwidth,
-                s.penalty,
-                s.products,
-                s.squares,
+        regulators = np.union1d(np.flatnonzero(fit.coef), list(fit.own)).astype(int)
+        constant = fit.coef.copy()
+        if fit.common:
+            terms, bandwidth = (
+                [Term(regulators, fit.coef[regulators], fit.common.curve)],
+                fit.common.bandwidth,
             )
-            for loadings, s in fit.terms
-        ]
-        bandwidth = min((term.bandwidth for term in terms), default=np.inf)
-        errors = np.exp(fit.log_error(self.n) / self.n), pooled.choice.loo
-        return Recipe(
-            bandwidth, *errors, fit.choice.violation, fit.selected, fit.constant[fit.selected], terms
-        )
+        else:
+            terms, bandwidth = (
+                self._own_terms(fit),
+                min((f.bandwidth for f in fit.own.values()), default=np.inf),
+            )
+        for term in terms:
+            constant[term.regulators] = 0
+        errors = fit.choice.loo * np.exp(2 * fit.freedom / fit.size), pooled.choice.loo
+        return Recipe(bandwidth, *errors, fit.choice.violation, regulators, constant[regulators], terms)
+
+    def _own_terms(self, fit: Fit) -> list[Term]:
+        """With zeros wherever the curves come close to zero, if that saves more than it costs."""
+        terms, residual, saved = [], fit.residual.copy(), 0.0
+        for j, own in fit.own.items():
+            off = OFF * np.sqrt(own.variance * (own.freedom + 1))
+            terms.append(Term(np.array([j]), np.ones(1), fit.coef[j] + own.curve, off))
+            values = terms[-1].values[self.shapes.cell]
+            residual += self._centred(values * (1 - kept_share(values, off)) * own.x)
+            saved += (own.freedom + 1) * (1 - freedom_left(values, off))
+        lost = fit.size * (residual @ residual - fit.residual @ fit.residual)
+        pays = lost < CHARGE * (saved - 1) * fit.choice.loo
+        return terms if pays else [replace(term, off=0.0) for term in terms]
+
+
+def _likelier(curves: dict[int, Departure], than: float) -> dict[int, Departure]:
+    return {j: curve for j, curve in curves.items() if curve.probability > than}

@@ -104,6 +104,7 @@ def solve_path(
     rows: np.ndarray,
     y: np.ndarray,
     base_leverage: np.ndarray,
+    mates: np.ndarray,
     spare: float,
     with_trace: bool,
     strictness: float,
@@ -114,7 +115,8 @@ def solve_path(
     `rows` (regulators x samples), `y` and `base_leverage` hold the samples whose leave-one-out residuals
     are wanted, and may hold none. The path ends early past `most_active` regulators, or after `patience`
     steps that do not improve `gic`. A `strictness` of 0 skips the leverages. With no samples but a
-    positive `spare`, each regulator adds a leverage of 1 / spare to every sample.
+    positive `spare`, each regulator adds a leverage of 1 / spare to every sample. `mates` is as for
+    `leave_one_out`.
 
     Returns, a row per step: the size of the active set, its members, their coefficients, the statistics
     RSS, LOO, TRACE and VIOLATION, and the leave-one-out residuals.
@@ -193,7 +195,7 @@ def solve_path(
             if strictness > 0:
                 extend_basis(factor, basis, leverage, rows, active, built, count)
                 built = count
-                stats[done, LOO] = leave_one_out(residual, leverage, held_out[done])
+                stats[done, LOO] = leave_one_out(residual, leverage, mates, held_out[done])
             if with_trace:
                 for a in range(count):
                     goal[a] = bound[active[a]] / max(abs(beta[a]), 1e-100) + ridge * penalty[active[a]]

@@ -1,9 +1,10 @@
-"""How often each edge is selected again when the whole selection is redone on half of the samples."""
+"""How often each edge is selected again when the whole selection is redone on half of the units."""
 
 import numpy as np
 
-from varinet.model.fitting import Tuner, fit
+from varinet.model.fitting import fit, tune
 from varinet.model.problem import Plan, Problem, Progress, silent
+from varinet.model.units import deal
 
 LOCAL_ANCHORS = 5  # the `local` estimator selects an edge if it does so at any of these
 
@@ -12,11 +13,11 @@ def stability(problem: Problem, plan: Plan, progress: Progress = silent) -> np.n
     """Targets x regulators, from 0 to 1. Every shard of targets draws the same subsamples."""
     n, repeats = problem.space.n, plan.settings.subsamples
     counts = np.zeros((len(problem.y), len(problem.x)), np.float32)
-    rng = np.random.default_rng([plan.settings.seed, 1])
     for repeat in range(repeats):
-        half = problem.in_samples(np.sort(rng.permutation(n)[: n // 2]))
-        tuner = Tuner(half, plan)
-        recipes = tuner.recipes(plan, tuner.evidence())
+        # Each split is used both ways round, which gives steadier shares than independent halves do.
+        side = deal(n, 2, [plan.settings.seed, 1, repeat // 2], problem.units, problem.space.order)
+        half = problem.in_samples(side == repeat % 2)
+        recipes = tune(half, plan)
         selected = [recipe.regulators for recipe in recipes]
         if plan.settings.estimator == "local":
             selected = [c.regulators for c in fit(half, plan, recipes, half.space.cells(LOCAL_ANCHORS)[1])]

@@ -8,6 +8,7 @@ import numpy as np
 from varinet.model.centring import Centring
 from varinet.model.problem import Problem, Trend
 from varinet.model.space import Space
+from varinet.model.units import Grouping
 
 DEGREES = (3, 6, 12, 24)
 SAMPLES_PER_TERM = 12
@@ -54,15 +55,16 @@ def choose_trend(problem: Problem) -> Trend:
     space = problem.space
     if space.dimensions == 0:
         return Trend(0)
-    room = space.n / SAMPLES_PER_TERM / space.dimensions
     genes = np.vstack([problem.x, problem.y[problem.own < 0]])
-    trend = Trend(DEGREES[0] if room >= DEGREES[0] else 1)
-    errors = _errors(problem, genes, trend)
+    effects = _design_effects(problem, genes)
+    room = space.n / np.median(effects) / SAMPLES_PER_TERM / space.dimensions
+    trend = Trend(DEGREES[0] if space.n / SAMPLES_PER_TERM / space.dimensions >= DEGREES[0] else 1)
+    errors = _errors(problem, genes, trend, effects)
     while True:
         found = []
         for richer, searched in _richer(problem, genes, trend, room):
-            after = _errors(problem, genes, richer)
-            gain = space.n * np.log(errors / after) - searched
+            after = _errors(problem, genes, richer, effects)
+            gain = space.n / effects * np.log(errors / after) - searched
             if gain.mean() > 1e-6 or np.sort(gain)[-min(2, len(gain))] > CLEAR_GAIN + 2 * np.log(len(gain)):
                 found.append((np.maximum(gain, 0).sum(), richer, after))
         if not found:
@@ -101,9 +103,24 @@ def _centring(problem: Problem, trend: Trend) -> Centring:
     return Centring(np.ones(problem.space.n), trend_design(problem, trend))
 
 
-def _errors(problem: Problem, genes: np.ndarray, trend: Trend) -> np.ndarray:
-    """Each gene's leave-one-out error."""
+def _blocks(genes: np.ndarray) -> list[np.ndarray]:
+    return np.split(genes, range(GENES_AT_ONCE, len(genes), GENES_AT_ONCE))
+
+
+def _design_effects(problem: Problem, genes: np.ndarray) -> np.ndarray:
+    """For each gene, how many samples are worth one independent sample, when its trend is fitted."""
+    if problem.units is None:
+        return np.ones(len(genes))
+    centring, grouping = _centring(problem, Trend(1)), Grouping(problem.units)
+    slope = problem.space.order - problem.space.order.mean()
+    effects = [grouping.effects(centring.centre(block) * slope, centring.weights) for block in _blocks(genes)]
+    effects = np.concatenate(effects)
+    return np.maximum(effects, max(np.median(effects), 1))  # one gene's own estimate may be low by chance
+
+
+def _errors(problem: Problem, genes: np.ndarray, trend: Trend, effects: np.ndarray) -> np.ndarray:
+    """Each gene's leave-one-out error, with the leverage of the samples that leave together."""
     centring = _centring(problem, trend)
     inflation = np.maximum(1 - centring.leverage, 1e-3) ** -2.0
-    blocks = np.split(genes, range(GENES_AT_ONCE, len(genes), GENES_AT_ONCE))
-    return np.concatenate([centring.centre(block) ** 2 @ inflation for block in blocks]) + 1e-12
+    errors = np.concatenate([centring.centre(block) ** 2 @ inflation for block in _blocks(genes)]) + 1e-12
+    return errors * np.exp(2 * (effects - 1) * centring.leverage.mean())

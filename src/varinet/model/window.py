@@ -9,10 +9,12 @@ import numpy as np
 from varinet.model.centring import Centring
 from varinet.model.cholesky import subtract_rows
 from varinet.model.solver import LOO, RSS, TRACE, VIOLATION, solve_path
+from varinet.model.units import Grouping
 
 STEP = 0.85  # each penalty of a path, as a share of the one before
 PATIENCE = 3  # steps without a better `gic` after which a path ends
 MANY_SAMPLES = 2000  # from this effective size on, leverages are small enough to be replaced by their mean
+PROBES = 64  # regulators on which a target's design effect is measured
 CONSTANT = 1e-8  # a regulator that keeps less of its variance than this in a window is left out there
 TOO_QUIET = 1e-3  # the same where the window restandardises, which would magnify what is left
 
@@ -29,6 +31,8 @@ class Path:
     scale: np.ndarray
     held_out: Callable[[int], np.ndarray]
     """The leave-one-out residuals at a step, scaled by the root of the weights."""
+    design_effect: float
+    """How many samples are worth one independent sample."""
 
     def coef(self, step: int) -> np.ndarray:
         beta = np.zeros(len(self.scale))
@@ -68,7 +72,7 @@ class Window(Centring):
 
     `x` is regulators x samples and `z` covariates x samples. b0 and γ are unpenalised, unless `shrink`
     adds ½ Σ_c shrink_c γ_c². `standardize` rescales the regulators inside the window, as glmnet does;
-    coefficients still come back in the units of `x`.
+    coefficients still come back in the units of `x`. With `units`, leave-one-out errors stand for leaving a whole unit out.
     """
 
     def __init__(
@@ -78,9 +82,11 @@ class Window(Centring):
         z: np.ndarray | None = None,
         shrink: np.ndarray | None = None,
         standardize: bool = False,
+        units: np.ndarray | None = None,
     ) -> None:
         super().__init__(np.ones(x.shape[1]) if weights is None else weights, z, shrink)
-        self.x, self.standardize = x, standardize
+        self.x, self.standardize, self.units = x, standardize, units
+        self.grouping = None if units is None else Grouping(units)
         self.rows, self._pseudo_rows = self._project(x)
         self.gram = self.rows @ self.rows.T
         if shrink is not None:
@@ -101,6 +107,15 @@ class Window(Centring):
         if without >= 0:
             penalty[without] = np.inf
         return penalty
+
+    def _design_effect(self, centred: np.ndarray, penalty: np.ndarray) -> float:
+        """The variance of the target's products with the regulators, by unit over that by sample."""
+        if self.grouping is None:
+            return 1.0
+        allowed = np.flatnonzero(np.isfinite(penalty))
+        probes = allowed[:: len(allowed) // PROBES + 1]
+        effects = self.grouping.effects(self.rows[probes] * centred, self.weights)
+        return max(1.0, float(effects.sum()) / max(len(probes), 1))
 
     @cached_property
     def _no_rows(self) -> np.ndarray:
@@ -134,9 +149,11 @@ class Window(Centring):
             lambdas = self._lambdas(cov, penalty, alpha, deep=strictness is not None)
             if alpha > 0:  # beyond this, regulators outnumber the samples that carry any weight
                 most = min(most, int(2 * self.n_eff))
+        effect = self._design_effect(centred, penalty)
         even = loo and not trace and alpha == 1 and self.n_eff >= MANY_SAMPLES
         by_sample = (loo or trace) and not even
-        wanted, spare = slice(None if by_sample else 0), self.n_eff - len(self.basis)
+        wanted, size = slice(None if by_sample else 0), self.n_eff / effect
+        spare = max(size - len(self.basis), 1.0)
         sizes, members, values, stats, residuals = solve_path(
             self.gram,
             cov,
@@ -148,22 +165,23 @@ class Window(Centring):
             self.rows if by_sample else self._no_rows,
             centred[wanted],
             self.leverage[wanted],
+            (effect - 1) * self.weights[wanted],
             spare if even else 0.0,
             trace,
             float(strictness or loo),
             len(lambdas) + 1 if strictness is None else PATIENCE,
         )
         if even:
-            stats[:, LOO] *= (self.n_eff / spare) ** 2
+            stats[:, LOO] *= (size / spare) ** 2
 
         def held_out(step: int) -> np.ndarray:
             if not even:
                 return residuals[step]
             residual = centred.copy()
             subtract_rows(residual, self.rows, members[step], values[step], sizes[step])
-            return residual * self.n_eff / (spare - sizes[step])
+            return residual * size / max(spare - sizes[step], 1e-6)
 
-        return Path(lambdas[: len(sizes)], sizes, members, values, stats, self.scale, held_out)
+        return Path(lambdas[: len(sizes)], sizes, members, values, stats, self.scale, held_out, effect)
 
     def _lambdas(self, cov: np.ndarray, penalty: np.ndarray, alpha: float, deep: bool) -> np.ndarray:
         top = max(np.max(np.abs(cov) / np.where(penalty > 0, penalty, np.inf), initial=0.0), 1e-12)

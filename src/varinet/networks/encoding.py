@@ -80,8 +80,8 @@ def gene_scales(data: Dataset) -> pd.DataFrame:
 
 
 def unit_codes(data: Dataset) -> np.ndarray | None:
-    """Numbered in the order of their first samples; None if no two samples share a unit."""
-    if data.units is None or data.units.is_unique:
+    """Numbered in the order of their first samples; None if no two samples share a unit, or all do."""
+    if data.units is None or data.units.nunique() in (1, len(data.units)):
         return None
     return pd.factorize(data.units)[0]
 

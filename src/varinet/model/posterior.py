@@ -1,0 +1,170 @@
+"""How far each edge departs from a constant, by empirical Bayes.
+
+    r = Σ_j x_j f_j(m) + noise,    f_j = 0, or with probability π_bs normal with bandwidth b and variance s
+
+Each f_j in turn becomes its posterior mean given the others, and π the share of the edges that it explains.
+"""
+
+from collections.abc import Collection
+from math import exp, log
+
+import numpy as np
+
+from varinet.model.cholesky import compiled
+from varinet.model.shapes import Shapes
+from varinet.model.units import Grouping
+
+SCALES = 8.0 * 4.0 ** np.arange(6)  # s, in squared standard errors of a constant edge
+EXPECTED = 0.25  # curves of a target, before the data are seen
+STEADYING = 10  # samples of average noise that are added to each cell, when its own noise is measured
+SWEEPS = 4
+
+
+@compiled
+def squared_scores(x: np.ndarray, residual: np.ndarray, main: np.ndarray) -> np.ndarray:
+    """Columns x directions: z² for a change of the slope, as if x·residual were equally noisy everywhere."""
+    squared, product = np.empty((len(x), len(main))), np.empty(len(residual))
+    for j in range(len(x)):
+        row, variance = x[j], 1e-300
+        for i in range(len(product)):
+            product[i] = row[i] * residual[i]
+            variance += product[i] ** 2
+        for k in range(len(main)):
+            direction, score = main[k], 0.0
+            for i in range(len(product)):
+                score += product[i] * direction[i]
+            squared[j, k] = score**2 / variance
+    return squared
+
+
+def quick_evidence(squared: np.ndarray, shapes: Shapes) -> np.ndarray:
+    """From `squared_scores`, each column's log Bayes factor for a curve of moderate size."""
+    prior = SCALES[1] * shapes.main_shares
+    return 0.5 * (squared @ (prior / (1 + prior)) - np.log1p(prior).sum())
+
+
+@compiled
+def _posterior(
+    scores: np.ndarray, information: np.ndarray, owner: np.ndarray, log_odds: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each prior's probability, and what turns each function's score into its posterior mean.
+
+    The scores are independent and normal, with variance `information` if there is no curve.
+    """
+    chance, volume = log_odds.copy(), np.ones(log_odds.shape)
+    for k, b in enumerate(owner):
+        for s in range(len(SCALES)):
+            chance[b, s] += 0.5 * scores[k] ** 2 / (information[k] + 1 / SCALES[s])
+            volume[b, s] *= 1 + information[k] * SCALES[s]
+    top = 0.0
+    for b, s in np.ndindex(chance.shape):
+        chance[b, s] -= 0.5 * log(volume[b, s])
+        top = max(top, chance[b, s])
+    total = exp(-top)
+    for b, s in np.ndindex(chance.shape):
+        chance[b, s] = exp(chance[b, s] - top)
+        total += chance[b, s]
+    gain = np.zeros(len(owner))
+    for k, b in enumerate(owner):
+        for s in range(len(SCALES)):
+            gain[k] += chance[b, s] / total / (information[k] + 1 / SCALES[s])
+    return chance / total, gain
+
+
+@compiled
+def _scores(
+    x: np.ndarray,
+    partial: np.ndarray,
+    noise: np.ndarray,
+    cell: np.ndarray,
+    functions: np.ndarray,
+    level: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """Each function's score and information, in units of the standard error of a constant, and its square.
+
+    A score's variance is the larger of a sandwich, so that outliers earn no curve, and what the cells' noise
+    `level` gives.
+    """
+    sums, squares, spreads = np.zeros(len(level)), np.zeros(len(level)), np.zeros(len(level))
+    for i in range(len(x)):
+        sums[cell[i]] += x[i] * partial[i]
+        squares[cell[i]] += x[i] ** 2
+        spreads[cell[i]] += (x[i] * noise[i]) ** 2
+    spread, weighted = spreads.sum() + 1e-100, 1e-100
+    for c in range(len(level)):
+        weighted += squares[c] * level[c]
+    error = np.sqrt(spread) / (squares.sum() + 1e-100)
+    scores, information = np.empty(len(functions)), np.empty(len(functions))
+    for k in range(len(functions)):
+        score = size = sandwich = expected = 0.0
+        for c in range(len(level)):
+            f = functions[k, c]
+            score += f * sums[c]
+            size += f * f * squares[c]
+            sandwich += f * f * spreads[c]
+            expected += f * f * squares[c] * level[c]
+        precision = size * error / (max(sandwich, expected * spread / weighted) + 1e-200)
+        scores[k], information[k] = score * precision, size * error * precision
+    return scores, information, error**2
+
+
+class Departure:
+    """One column's f. `functions` are `shapes.diagonalise(x)`."""
+
+    def __init__(self, x: np.ndarray, shapes: Shapes, functions: np.ndarray) -> None:
+        self.x, self.shapes, self._functions = x, shapes, functions
+        self.curve, self.fitted = np.zeros(functions.shape[1]), np.zeros(len(x))
+        """f by cell, and x·f by sample."""
+        self.chance = np.zeros((len(shapes.bandwidths), len(SCALES)))
+        """The posterior probability of each prior. The rest is that of f = 0."""
+        self.probability = self.freedom = 0.0
+        self.variance = 0.0
+        """The squared standard error of a constant on this column."""
+
+    @property
+    def bandwidth(self) -> float:
+        return self.shapes.bandwidths[self.chance.sum(axis=1).argmax()]
+
+    def update(
+        self,
+        partial: np.ndarray,
+        noise: np.ndarray,
+        level: np.ndarray,
+        inflation: float,
+        log_odds: np.ndarray,
+    ) -> None:
+        """`partial` is what the other edges leave of the target. The `noise` is too small by `inflation`."""
+        cell = self.shapes.cell
+        scores, information, variance = _scores(self.x, partial, noise, cell, self._functions, level)
+        scores /= inflation**0.5
+        self.chance, gain = _posterior(scores, information, self.shapes.owner, log_odds)
+        self.probability, self.freedom = float(self.chance.sum()), float(gain @ information)
+        self.variance = variance * inflation
+        self.curve = self.variance**0.5 * (gain * scores @ self._functions)
+        self.fitted = self.x * self.curve[cell]
+
+
+def prior_odds(departures: Collection[Departure], columns: int) -> float:
+    """That any one of so many `columns` has a curve."""
+    found = sum(departure.probability for departure in departures)
+    return (found + EXPECTED) / (columns - found + 1)
+
+
+def settle(departures: list[Departure], residual: np.ndarray, columns: int, units: Grouping | None) -> None:
+    """Update the departures, which were picked from so many `columns`. `residual` is what they leave."""
+    n, shapes = len(residual), departures[0].shapes
+    level = np.bincount(shapes.cell, residual**2) / np.mean(residual**2 + 1e-300) + STEADYING
+    level /= np.bincount(shapes.cell) + STEADYING
+    effects = [
+        units.slope_effect(d.x, residual + d.fitted, shapes.main) if units else 1.0 for d in departures
+    ]
+    for _ in range(SWEEPS):
+        counts = sum(departure.chance for departure in departures) + 1 / departures[0].chance.size
+        log_odds = np.log(prior_odds(departures, columns) * counts / np.sum(counts))
+        flattered = n / max(n - sum(departure.freedom for departure in departures), 1)
+        for departure, effect in zip(departures, effects, strict=True):
+            partial = residual + departure.fitted
+            # A search finds the columns whose curves fit outliers, so these may not lower their own noise.
+            noise = partial if columns > 1 else residual
+            departure.update(partial, noise, level, flattered * effect, log_odds)
+            residual = partial - departure.fitted
