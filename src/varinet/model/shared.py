@@ -171,7 +171,7 @@ class SharedEstimator:
     def _common_curve(
         self, y: np.ndarray, penalty: np.ndarray, fit: Fit, shape: np.ndarray, common: Departure | None
     ) -> list[Fit]:
-        """Alternate between the edges that follow a `shape` and the curve that they follow, if one is likely."""
+        """Alternate between the edges that follow a `shape` and the curve that they follow."""
         best, rounds = np.inf, self.plan.rounds
         for number in range(PASSES, 0, -1):
             gradient = np.abs(self.x @ (shape * fit.residual))

@@ -72,7 +72,8 @@ class Window(Centring):
 
     `x` is regulators x samples and `z` covariates x samples. b0 and γ are unpenalised, unless `shrink`
     adds ½ Σ_c shrink_c γ_c². `standardize` rescales the regulators inside the window, as glmnet does;
-    coefficients still come back in the units of `x`. With `units`, leave-one-out errors stand for leaving a whole unit out.
+    coefficients still come back in the units of `x`. With `units`, leave-one-out errors stand for leaving
+    a whole unit out.
     """
 
     def __init__(
