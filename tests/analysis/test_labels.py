@@ -3,9 +3,11 @@
 import xml.etree.ElementTree as ET
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 from small_models import labelled
 
+from varinet import Xprediction
 from varinet.analysis.labels import Labels, shown
 from varinet.analysis.netscca.tables import run_netscca
 from varinet.analysis.summaries import median_networks
@@ -14,6 +16,7 @@ from varinet.config.netscca import NetSCCAStage
 from varinet.config.summaries import SummarySettings
 from varinet.figures import plot_edge, plot_network, save, save_figures
 from varinet.figures.netscca import netscca_figure
+from varinet.figures.xprediction import importance_figure
 from varinet.text import read_result
 
 
@@ -62,3 +65,16 @@ def test_no_figure_shows_a_bare_id_and_its_table_has_both(tmp_path):
     table = read_result(tmp_path / "scatter.tsv")
     assert table.loc[0, ["regulator", "regulator_symbol"]].tolist() == ["ENSG1", "TP53"]
     assert table["sample_name"].equals(table["sample"].str.replace("DATA.", "HCC-"))
+
+
+def test_xprediction_names_its_edges_and_samples():
+    model = labelled()
+    noise = np.random.default_rng(0).normal(0, 0.5, len(model.samples_))
+    outcome = model.effects("MDM2")["ENSG1"] + noise
+    fit = Xprediction(permutations=0, folds=3).fit(model, outcome)
+    assert fit.importance_.set_index("feature").loc["ENSG1 → ENSG2", "regulator_symbol"] == "TP53"
+    assert fit.predictions_["sample_name"].str.startswith("HCC-").all()
+    figure, table = importance_figure(fit.importance_)
+    ticks = [tick.get_text() for ax in figure.axes for tick in ax.get_yticklabels()]
+    assert any("TP53" in tick for tick in ticks) and "ENSG" not in " ".join(ticks).replace("(ENSG", "")
+    assert "TP53 → MDM2" in set(table["name"]) or "MDM2 → TP53" in set(table["name"])

@@ -169,9 +169,9 @@ def _inference(model: NetworkProfiler) -> list[str]:
             "variance, and given the target's stronger interactions; edges with a Benjamini–Hochberg q "
             f"under {CALLED} were said to vary."
         )
-    if found.get("units"):
+    if units := found.get("units"):
         text.append(
-            f"The samples came from {count(found['units'], 'unit')}, which tests, folds, half-samples and "
+            f"The samples came from {count(units, 'unit')}, which tests, folds, half-samples and "
             "bands treated as the independent observations."
         )
     if model.settings.subsamples:

@@ -1,34 +1,22 @@
 """Samples of one donor are not independent, whether the outcome differs between donors or within them."""
 
+import runpy
+
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from runs import ROOT
 from scipy.special import stdtr
 
 from varinet import InputError, NetworkProfiler, Xprediction
 from varinet.analysis.xprediction import scoring
 from varinet.analysis.xprediction.folds import draw_folds, labels
 
-
-def study(seed, design, effect=0.0, donors=20, each=10):
-    """Each donor has its own levels, and `within` also its own response to the class. f0 carries `effect`."""
-    rng = np.random.default_rng(seed)
-    donor = np.repeat(np.arange(donors), each)
-    y = donor % 2 if design == "between" else np.arange(len(donor)) % 2
-    x = rng.normal(size=(donors, 2, 8))[donor, y] + 0.3 * rng.normal(size=(len(y), 8))
-    if design == "within":
-        x += rng.normal(size=(donors, 8))[donor]
-    x[:, 0] += effect * y
-    return pd.DataFrame(x).add_prefix("f"), pd.Series(y, name="class"), pd.Series(donor, name="donor")
-
-
-def finds(x, y, units):
-    fit = Xprediction(permutations=19).fit(x, y, units=units)
-    auc = fit.performance_.set_index("metric").loc["auc"]
-    return fit.summary_["p_permutation"] <= 0.05, auc["lower"] > 0.5, fit.importance_["q"].min() < 0.05
+_BENCHMARK = runpy.run_path(str(ROOT / "benchmarks/accuracy/xprediction_units.py"))
+study, finds = _BENCHMARK["study"], _BENCHMARK["finds"]
 
 
 @pytest.mark.parametrize("design", ["between", "within"])

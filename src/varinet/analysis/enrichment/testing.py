@@ -105,7 +105,7 @@ def _test(
         tested=tested.sum(),
     )
     pairs, which = np.unique(table[["overlap", "term_size"]].to_numpy(), axis=0, return_inverse=True)
-    table["p"] = tail(*pairs.T, len(spelled), len(background), settings.test == "ease")[which]
+    table["p"] = tail(pairs[:, 0], pairs[:, 1], len(spelled), len(background), settings.test == "ease")[which]
     return _finish(table, hits[rows], [spelled[gene] for gene in sets.genes[chosen]], settings)
 
 
