@@ -59,6 +59,15 @@ def test_a_series_matrix_without_values_describes_the_samples_of_another_file(tm
     assert found[titled.index].tolist() == SAMPLES["ic50"].tolist()
 
 
+def test_a_geo_data_set(tmp_path):
+    above = "^DATASET = GDS1\n!dataset_title = A title\n" + "#GSM1 = Value for GSM1\n" * 80
+    body = "".join(f"{at}_at\t{row}\n" for at, row in enumerate(BODY.splitlines()))
+    text = f"{above}!dataset_table_begin\n{line('ID_REF', ['IDENTIFIER', *IDS])}{body}!dataset_table_end\n"
+    data = from_files(tmp_path, text)
+    np.testing.assert_array_equal(data.expression, EXPRESSION)
+    assert data.gene_labels["4_at"] == "TP53"
+
+
 def test_the_sample_fields_of_a_gct_file(tmp_path):
     path = tmp_path / "x.gct"
     fields = "".join(line(name, ["na", *cells]) for name, cells in SAMPLES.items())
@@ -167,6 +176,14 @@ def test_text_survives_wherever_a_block_ends(tmp_path_factory, cells, block):
         patch.setattr(sheets, "_BLOCK_BYTES", block)
         patch.setattr(sheets, "_BLOCK_BYTES_PER_COLUMN", 0)
         np.testing.assert_array_equal(read_table(path, ["first"]).frame, frame.map(str.strip))
+
+
+def test_text_far_down_a_column_of_numbers_keeps_the_spelling_above_it(tmp_path):
+    path = tmp_path / "x.csv"
+    path.write_text("gene,code,a\n" + "G,007,1.5\n" * 100 + "H,n/d,nd\n")
+    frame = read_matrix(path).frame
+    assert frame["code"].tolist() == ["007"] * 100 + ["n/d"]
+    np.testing.assert_array_equal(frame["a"], [1.5] * 100 + [np.nan])
 
 
 def test_a_damaged_row_in_a_later_block_is_named_by_its_line(tmp_path, monkeypatch):

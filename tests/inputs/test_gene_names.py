@@ -67,10 +67,10 @@ def test_probes_that_share_a_symbol_are_shown_apart(tmp_path):
     assert (list(data.regulators), list(data.targets)) == (probes[:2], probes[2:])
 
 
-@pytest.mark.parametrize("layout", ["depmap", "cbioportal"])
+@pytest.mark.parametrize("layout", ["depmap", "cbioportal", "floats"])
 def test_renamed_genes_match_by_their_entrez_id(tmp_path, layout):
     symbols, ids = ["AFG2A", "CIMAP1A", "NEW1", *SYMBOLS[:2]], ["166378", "113746", "999999999", *ENTREZ[:2]]
-    table = in_rows(Hugo_Symbol=symbols, Entrez_Gene_Id=ids)
+    table = in_rows(Hugo_Symbol=symbols, Entrez_Gene_Id=list(map(float, ids)) if layout == "floats" else ids)
     if layout == "depmap":
         table = named([f"{a} ({b})" for a, b in zip(symbols, ids, strict=True)])
     (tmp_path / "kegg.tsv").write_text("".join(f"path:hsa00001\thsa:{number}\n" for number in ids))

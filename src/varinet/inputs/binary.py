@@ -85,6 +85,8 @@ def _parquet(path: Path, matrix: bool) -> pd.DataFrame:
 
 def _choose_layer(source: str, layers: dict[str, Any], layer: str | None) -> Any:
     name = (layer or "X").removeprefix(".")
+    if not layers:
+        raise InputError(f"{source}: this AnnData holds no values. Is it the expression?")
     if name not in layers:
         raise InputError(
             f"{source}: there is no matrix {name!r}. Set `cleaning: {{layer: ...}}` to one that it has: "

@@ -12,7 +12,7 @@ from varinet.inputs.official.genes import current_symbols, human_symbols, match_
 NameColumn = tuple[str, list[str]]  # the heading, and a name for each gene
 
 _SYMBOL_HEADER = re.compile(r"(?i)symbol|(gene|feature).?(short.)?name|hugo")
-_MAY_HOLD_SYMBOLS = re.compile(r"(?i)names?|description|genes?|features?")
+_MAY_HOLD_SYMBOLS = re.compile(r"(?i)names?|description|identifier|genes?|features?")
 _ID = re.compile(r"(?i)ENS[A-Z]*[GT]\d+.*|FBgn\d+|WBGene\d+|ILMN_\d+|A_\d+_P\d+|.+_[as]t")
 
 
@@ -31,6 +31,12 @@ def _largest(names: Iterable[str]) -> int | None:
     return max((int(name[:12]) for name in present), default=0) if all(map(str.isdecimal, present)) else None
 
 
+def _as_whole(names: list[str]) -> list[str]:
+    """pandas writes 7157.0 where a column of IDs has a gap."""
+    whole = [name.removesuffix(".0") for name in names]
+    return names if _largest(whole) is None else whole
+
+
 def counts_rows(names: Sequence[str]) -> bool:
     """Whether these are row numbers, perhaps sorted or with a few rows taken out."""
     return (largest := _largest(names)) is not None and largest <= 1.2 * len(names)
@@ -39,7 +45,7 @@ def counts_rows(names: Sequence[str]) -> bool:
 def name_columns(columns: Sequence[NameColumn]) -> list[NameColumn]:
     """Those that can name genes: no classes, no row numbers, and other numbers only if they are IDs."""
     distinct = [
-        (heading, names)
+        (heading, _as_whole(names))
         for at, (heading, names) in enumerate(columns)
         if 3 * len(set(names)) > len(names) or not at or _SYMBOL_HEADER.search(heading)
     ]

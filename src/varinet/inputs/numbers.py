@@ -23,7 +23,8 @@ MISSING = frozenset(
     | {"restricted access", "data not available"}
 )
 _MISSING_NUMBERS = pa.array(sorted(MISSING | {"-", "–", "—", "none", "nd", "n.d.", "-nan", "unknown"}))
-_USUAL_GAPS = pa.array(["", "NA", "null"])
+# Only these take the fast paths: Arrow builds a search tree of them for each column that it reads.
+USUAL_GAPS = ["", "NA", "null"]
 _SPACES = " \u00a0\u202f"
 
 
@@ -47,7 +48,7 @@ def plain_numbers(cells: pa.Array, mark: Mark) -> tuple[np.ndarray, np.ndarray]:
     """The values of cells that are plain numbers, else NaN, and which of the rest are not missing."""
     if mark == ".":
         with suppress(pa.ArrowInvalid):  # most tables hold nothing else, and need no patterns
-            gaps = pc.is_in(cells, _USUAL_GAPS)
+            gaps = pc.is_in(cells, pa.array(USUAL_GAPS))
             numbers = (pc.if_else(gaps, None, cells) if gaps.true_count else cells).cast("float64")
             return numbers.to_numpy(zero_copy_only=False, writable=True), np.zeros(len(cells), dtype=bool)
     cells = pc.utf8_trim_whitespace(cells)

@@ -74,7 +74,7 @@ def _behave_unlogged(some: np.ndarray) -> bool:
     level = np.median(complete, axis=0)
     best = complete[:, level >= np.median(level)]
     raw, logged = _skew(best), _skew(np.log(best))
-    if raw > 0.6 + 3 * np.sqrt(6 / best.size) and -raw < logged < raw / 3:
+    if raw > 0.6 + 3 * np.sqrt(6 / best.size) and abs(logged) < raw / 3:
         return True
     x, y = np.log(level), np.log(complete.std(axis=0))
     if len(level) < 8 or x.std() < 0.5 or not y.std():

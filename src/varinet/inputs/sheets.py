@@ -10,17 +10,19 @@ from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from varinet.errors import InputError
 from varinet.inputs.files import WORKBOOKS, check_unpacked, count_lines, open_text
+from varinet.inputs.numbers import USUAL_GAPS, Mark
 
 Row = tuple[int, list[str]]  # the line number and the cells
 
 HEAD_ROWS = 60
-_COMMENT = ("#", "!", '"#', '"!')
+_COMMENT = ("#", "!", "^", '"#', '"!')
 _END = "\0end"
 _BLOCK_BYTES = 1 << 21
 _BLOCK_BYTES_PER_COLUMN = 1000  # Arrow pays for each column of each block
@@ -58,10 +60,10 @@ class Sheet:
         with open_text(self.path) as text:
             return next((at for at, line in enumerate(text, 1) if line.lstrip('"').startswith(opening)), None)
 
-    def blocks(self, start: int, width: int) -> Iterator[tuple[pa.Table | None, Iterator[Row]]]:
-        """Stretches of rows: as a table of text if each is one line of `width` cells, and one by one."""
+    def blocks(self, start: int, width: int) -> Iterator[tuple[str, Iterator[Row]]]:
+        """Stretches of whole rows from that line on: their text, if Arrow may split it, and their rows."""
         if self.worksheet is not None:
-            yield None, self.rows(start)
+            yield "", self.rows(start)
             return
         size = max(_BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN * width)
         with open_text(self.path) as text:
@@ -72,23 +74,26 @@ class Sheet:
                     more.append(line)
                     is_open ^= line.count('"') % 2
                 block += "".join(more)
-                yield None if is_open else self._regular(block, width), self._split(_lines(block), start)
+                # Arrow skips no spaces, between cells or before a quote.
+                is_plain = not (is_open or self.separator == " " or ' "' in block)
+                yield block if is_plain else "", self._split(_lines(block), start)
                 start += block.count("\n")
 
-    def _regular(self, block: str, width: int) -> pa.Table | None:
-        if self.separator == " " or ' "' in block:  # Arrow skips no spaces, between cells or before a quote
+    def parse(self, block: str, is_text: np.ndarray, mark: Mark) -> pa.Table | None:
+        """A block's columns as text or floats, if each row is one line and every cell is of its kind."""
+        if not block:
             return None
         empty_row = rf'\n(?:[{re.escape(self.separator)} \t]|"")*+(?=\n)'
-        block = re.sub(empty_row, "", f"\n{block}\n")[1:]
-        data, names = block.encode(), list(map(str, range(width)))
+        data = re.sub(empty_row, "", f"\n{block}\n").encode()
+        types = {str(at): pa.string() if text else pa.float64() for at, text in enumerate(is_text.tolist())}
         with suppress(pa.ArrowInvalid):
             table = arrow_csv.read_csv(
                 pa.py_buffer(data),
-                arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+                arrow_csv.ReadOptions(column_names=list(types), use_threads=False, block_size=len(data) + 1),
                 arrow_csv.ParseOptions(delimiter=self.separator),
-                arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+                arrow_csv.ConvertOptions(column_types=types, null_values=USUAL_GAPS, decimal_point=mark),
             )
-            if len(table) == block.count("\n"):
+            if len(table) == data.count(b"\n") - 1 > 0:
                 return table
         return None
 

@@ -1,8 +1,9 @@
 """The one table reader: a file of any supported format becomes a frame with the file's own columns."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,8 @@ from varinet.inputs.sheets import HEAD_ROWS, Row, Sheet, sheets
 from varinet.inputs.table import Table
 
 __all__ = ["Table", "choose_sheet", "get_column", "read_matrix", "read_table"]
+
+Fit = Callable[[Iterable[Row]], Iterator[list[str]]]
 
 _BLOCK_CELLS = 250_000
 
@@ -100,21 +103,34 @@ def _header(path: Path, head: list[Row], expected: Collection[str], notes: Notes
 def _frame(sheet: Sheet, head: list[Row], header: list[str], matrix: bool, labels: int = 1) -> pd.DataFrame:
     """The table that opens with the rows `head`. Its first `labels` columns are text in any case."""
     (check_matrix if matrix else check_cells)(str(sheet.path), sheet.lines - HEAD_ROWS, len(header))
-    blocks = list(_blocks(sheet, head, header, matrix)) if head else []
-    if not blocks:
+    width = len(header)
+    # Some programs end every row with a separator; one longer row among the others has an extra cell.
+    longest = max(width, most_common([len(cells) for _, cells in head] or [0]))
+    fit = partial(_fit_rows, sheet.path, header=header, longest=longest, matrix=matrix)
+    first = list(islice(fit(head), _BLOCK_CELLS // width + 1))
+    if not first:
         raise InputError(f"{sheet.path}: the table has no rows beneath its header.")
-    columns = dict(enumerate(pa.concat_tables(blocks).columns))
-    del blocks
     mark: Mark = "," if sheet.separator == ";" else "."
-    numbers = []
+    is_text = np.array([not matrix or bool(ID_HEADER.search(name)) for name in header])
+    is_text[: max(labels, 1 if header[0] else 2)] = True
     if matrix:
-        step = len(header) // 1000 + 1
-        mark = decimal_mark(pa.array([cell.strip() for _, cells in head for cell in cells[::step]]), mark)
-        first = max(labels, 1 if header[0] else 2)
-        measured = [at for at in range(first, len(header)) if not ID_HEADER.search(header[at])]
-        numbers = [_take_numbers(columns, measured, mark)]
-    text = {at: pd.array(pc.utf8_trim_whitespace(columns.pop(at)), dtype="str") for at in list(columns)}
-    frame = pd.concat([pd.DataFrame(text), *numbers], axis=1).sort_index(axis=1)
+        mark = decimal_mark(pc.utf8_trim_whitespace(pa.array(list(chain.from_iterable(first)))), mark)
+        _from_rows(first, is_text, mark)
+    # Text further down makes its whole column text, which takes a second reading.
+    texts = -1
+    while texts != is_text.sum():
+        texts, parts, height = is_text.sum(), [], 0
+        values = np.empty((sheet.lines, width - texts))
+        for text, numbers in _blocks(sheet, head[0][0], header, fit, is_text, mark):
+            if texts == is_text.sum():
+                parts.append(text)
+                values[height : height + len(text)] = numbers
+                height += len(text)
+    columns = zip(np.flatnonzero(is_text), pa.concat_tables(parts).columns, strict=True)
+    words = pd.DataFrame({at: pd.array(pc.utf8_trim_whitespace(cells), dtype="str") for at, cells in columns})
+    floats = pd.DataFrame(values[:height], columns=np.flatnonzero(~is_text), copy=False)
+    frame = pd.concat([words, floats], axis=1).sort_index(axis=1)
+    del parts, columns
     pa.default_memory_pool().release_unused()
     frame.columns = pd.Index(header)
     frame.attrs["decimal"] = mark
@@ -123,19 +139,31 @@ def _frame(sheet: Sheet, head: list[Row], header: list[str], matrix: bool, label
     return frame.iloc[:, np.delete(np.arange(len(header)), empty)] if empty else frame
 
 
-def _blocks(sheet: Sheet, head: list[Row], header: list[str], matrix: bool) -> Iterator[pa.Table]:
-    """The rows beneath the header as columns of text."""
-    width, last = len(header), extent(header) - 1
-    # Some programs end every row with a separator; one longer row among the others has an extra cell.
-    longest = max(width, most_common([len(cells) for _, cells in head]))
-    for table, rows in sheet.blocks(head[0][0], width):
-        if table is not None and pc.index(table.column(last), header[last]).as_py() < 0:
-            yield table
-            continue
-        fitted = _fit_rows(sheet.path, rows, header, longest, matrix)
-        while some := list(islice(fitted, _BLOCK_CELLS // width + 1)):
-            columns = [pa.array(column, pa.string()) for column in zip(*some, strict=True)]
-            yield pa.table(columns, names=list(map(str, range(width))))
+def _blocks(
+    sheet: Sheet, start: int, header: list[str], fit: Fit, is_text: np.ndarray, mark: Mark
+) -> Iterator[tuple[pa.Table, np.ndarray]]:
+    """The text and the numbers of one stretch of rows after another. `is_text` grows as text is found."""
+    named = max(np.flatnonzero(is_text).tolist(), key=lambda at: (bool(header[at]), at))
+    for block, rows in sheet.blocks(start, len(header)):
+        table = sheet.parse(block, is_text, mark)
+        if table is None or pc.index(table.column(named), header[named]).as_py() >= 0:  # the header again?
+            fitted = fit(rows)
+            while some := list(islice(fitted, _BLOCK_CELLS // len(header) + 1)):
+                yield _from_rows(some, is_text, mark)
+        elif is_text.all():
+            yield table, np.empty((len(table), 0))
+        else:
+            (numbers,) = table.select(np.flatnonzero(~is_text).tolist()).combine_chunks().to_batches()
+            yield table.select(np.flatnonzero(is_text).tolist()), numbers.to_tensor(True).to_numpy()
+
+
+def _from_rows(rows: list[list[str]], is_text: np.ndarray, mark: Mark) -> tuple[pa.Table, np.ndarray]:
+    cells = pa.array(list(chain.from_iterable(rows)), pa.string())
+    places = np.arange(len(cells)).reshape(len(rows), -1)
+    text = pa.table({str(at): cells.take(places[:, at]) for at in np.flatnonzero(is_text)})
+    values, worded = plain_numbers(cells.take(places[:, ~is_text].ravel()), mark)
+    is_text[~is_text] = worded.reshape(len(rows), -1).any(axis=0)
+    return text, values.reshape(len(rows), -1)
 
 
 def _fit_rows(
@@ -155,26 +183,6 @@ def _fit_rows(
             cells = (cells + [""] * (width - len(cells)))[:width]
         if cells[0].strip() != header[0] or [cell.strip() for cell in cells] != header:
             yield cells  # unless it repeats the header, as files pasted together do
-
-
-def _take_numbers(columns: dict[int, pa.ChunkedArray], among: list[int], mark: Mark) -> pd.DataFrame:
-    """Move the columns of plain numbers out of `columns`, a few at a time, so that their text is freed."""
-    height = len(columns[0])
-    values = np.empty((len(among), height))
-    taken: list[int] = []
-    step = _BLOCK_CELLS // height + 1
-    for start in range(0, len(among), step):
-        group = np.array(among[start : start + step])
-        parsed, is_text = plain_numbers(
-            pa.concat_arrays([c for at in group for c in columns[at].chunks]), mark
-        )
-        plain = ~is_text.reshape(-1, height).any(axis=1)
-        values[len(taken) : len(taken) + plain.sum()] = parsed.reshape(-1, height)[plain]
-        for at in group[plain].tolist():
-            taken.append(at)
-            del columns[at]
-        pa.default_memory_pool().release_unused()
-    return pd.DataFrame(values[: len(taken)].T, columns=taken, copy=False)
 
 
 def get_column(tables: Sequence[Table], name: str) -> tuple[Table, pd.Series]:
