@@ -7,7 +7,7 @@ from scipy.special import ndtri
 from varinet.inputs.dataset import Dataset
 from varinet.model.scan.direct import ROWS, beyond_curves
 from varinet.model.scan.genes import blocks
-from varinet.model.scan.guards import Edges
+from varinet.model.scan.guards import Edges, z_scores
 from varinet.model.scan.pairs import ADJUSTED
 from varinet.model.scan.scores import p_of
 from varinet.model.scan.wiring import FEWEST_EDGES
@@ -99,7 +99,9 @@ def _direct(scanner: Scanner, scan: Scan, own: pd.DataFrame) -> tuple[np.ndarray
     adjusters = _rows(scanner, names).reshape(-1, ADJUSTED)
     z = np.empty((len(scanner.contrasts), len(j)))
     for block in blocks(len(j) * bool(len(z)), ROWS * scanner.genes.n):
-        z[:, block] = beyond_curves(Edges(scanner.genes, j[block], k[block], adjusters[block]), signed=True)
+        edges = Edges(scanner.genes, j[block], k[block], adjusters[block])
+        plain = z_scores(edges.plain())
+        z[:, block] = beyond_curves(edges, plain) + 1e-6 * np.sign(plain)  # an explained change keeps its sign
     return measured, z
 
 

@@ -26,13 +26,16 @@ def plain(genes: Genes, regulators: np.ndarray, targets: np.ndarray, adjusters: 
     return z
 
 
-def beyond_curves(edges: Edges, signed: bool = False) -> np.ndarray:
-    """The plain scores, as far as no fixed curve in the regulator or in the target explains them.
+def beyond_curves(edges: Edges, z: np.ndarray) -> np.ndarray:
+    """The plain scores `z`, as far as no fixed curve in the regulator or in the target explains them.
 
-    One that is explained becomes 0 or, if `signed`, as good as 0 with its own sign.
+    A curve only looks like a change where the genes move along it. Elsewhere the second tests would merely
+    add their noise, so there they need only show the change at all.
     """
-    z = z_scores(edges.plain())
-    return weaker(weaker(z, z_scores(edges.curved())), z_scores(edges.floored())) + signed * 1e-6 * np.sign(z)
+    for second, moves in ((edges.curved(), edges.regulator_moves), (edges.floored(), edges.any_moves)):
+        other = z_scores(second)
+        z = np.where(moves, weaker(z, other), confirmed(z, other))
+    return z
 
 
 def guarded(
@@ -48,7 +51,7 @@ def guarded(
         j, k, others = regulators[block], targets[block], adjusters[block]
         extra = None if planted is None else planted[block]
         edges = Edges(genes, j, k, others, extra)
-        own = beyond_curves(edges)
+        own = beyond_curves(edges, z_scores(edges.plain()))
         if genes.spread_moves[j].any():
             own = np.where(genes.spread_moves[j], weaker(own, z_scores(edges.joint())), own)
         # Adjusting for a gene that both act on ties them, and differently so if one of those links changes.
@@ -56,7 +59,7 @@ def guarded(
             alone = z_scores(Edges(genes, j, k, others[:, :0], extra).plain())
             own = np.where(adjusted, confirmed(own, alone), own)
         # The regulator may really follow the target, along a fixed curve that accounts for as much.
-        rows = np.flatnonzero((np.abs(genes.level[:, j]) > MOVES).any(axis=0))
+        rows = np.flatnonzero(genes.level_moves[j])
         if len(rows) and planted is None:
             back = Edges(genes, k[rows], j[rows], others[rows])
             straight, curved = z_scores(back.plain()), z_scores(back.curved())

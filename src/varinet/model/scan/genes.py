@@ -7,7 +7,7 @@ import numpy as np
 
 from varinet.model.problem import Problem, Trend
 from varinet.model.scan.design import Design, Removal
-from varinet.model.scan.scores import Terms
+from varinet.model.scan.scores import Scores, Terms
 from varinet.model.trend import trend_design
 
 CAP = 3.0  # deviations, so that no sample or two carries a product of genes
@@ -87,7 +87,11 @@ class Genes:
 
     @cached_property
     def spread_moves(self) -> np.ndarray:
-        return (np.abs(self.spread) > MOVES).any(axis=0)
+        return np.r_[np.abs(Scores.of(self.spread, self.contrasts).z) > MOVES, False]
+
+    @cached_property
+    def level_moves(self) -> np.ndarray:
+        return np.r_[np.abs(Scores.of(self.level, self.contrasts).z) > MOVES, False]
 
     def own_level(self, rows: np.ndarray, regulators: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Contrasts x rows: the score of a gene's level given its `regulators`, and their share of it."""

@@ -31,6 +31,9 @@ class Edges:
         self.raw_x, self.raw_y, self.y = genes.raw[regulators], genes.raw[targets], genes.left[targets]
         if planted is not None:
             self.raw_y, self.y = self.raw_y + planted, self.y + genes.detrend(planted)
+        moves = genes.level_moves | genes.spread_moves
+        self.regulator_moves = moves[regulators]
+        self.any_moves = moves[np.c_[regulators, adjusters]].any(axis=1) | genes.level_moves[targets]
         self._terms = genes.left[np.c_[regulators, adjusters]]
         self._others, self._plain = Regression(self._terms[:, 1:], genes), Regression(self._terms, genes)
         self.x = self._capped(self._others(self._terms[:, 0]))

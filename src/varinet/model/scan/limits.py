@@ -11,7 +11,7 @@ from varinet.model.scan.pairs import Pairs
 from varinet.model.scan.scores import z_of
 
 MEDIAN_SQUARE = 0.4549  # of a normal score
-WHITENED_GENES = 60
+FEWEST_GENES, WHITENED_GENES = 8, 60  # among fewer, one real change reaches most pairs
 REAL_INFLATION_SAMPLES = (
     2000  # real, diffuse change added up to 0.4 to the inflation for each so many samples
 )
@@ -29,7 +29,7 @@ def inflation(genes: Genes, direct: np.ndarray) -> float | None:
     """
     rows = np.flatnonzero(genes.usable)
     count = min(len(rows), WHITENED_GENES, int(genes.spare) // 5)
-    if count < 2:
+    if count < FEWEST_GENES:
         return None
     r = genes.r[rows[np.linspace(0, len(rows) - 1, count).astype(int)]].astype(float)
     sizes, axes = np.linalg.eigh(r @ r.T / genes.n)
