@@ -46,7 +46,8 @@ def counts_depth(rng, genes=1000):
     rest = 0.5 * rng.normal(size=(1000, genes)) + rng.normal(-1, 1, genes)
     size = np.exp(1.4 * (m - 0.5) + 0.2 * rng.normal(size=1000))[:, None]
     x, y, rest = (
-        np.log1p(rng.poisson(size * np.exp(v + 0.3)) / size) for v in (x, 0.7 * x + 0.5 * noise(rng, 1000), rest)
+        np.log1p(rng.poisson(size * np.exp(v + 0.3)) / size)
+        for v in (x, 0.7 * x + 0.5 * noise(rng, 1000), rest)
     )
     given = arguments(x, y, m)
     others = pd.DataFrame(rest, given["expression"].index).add_prefix("other")
@@ -97,7 +98,10 @@ def smoothed(rng):
     m = rng.uniform(size=400)
     cells = rng.normal(size=(400, 20)) + 3 * np.outer(m, rng.normal(size=20))
     near = np.argsort(((cells[:, None] - cells) ** 2).sum(axis=2), axis=1)[:, :15]
-    return {"expression": pd.DataFrame(cells[near].mean(axis=1)).add_prefix("G"), "modulators": pd.Series(m, name="m")}
+    return {
+        "expression": pd.DataFrame(cells[near].mean(axis=1)).add_prefix("G"),
+        "modulators": pd.Series(m, name="m"),
+    }
 
 
 def random_network(rng, genes=15):

@@ -30,7 +30,9 @@ def _draw(shared, genes, rng):
     lines = gdsc_lines(shared)[["quizartinib", "lineage"]].dropna()
     expression = gdsc_expression(shared, "expression_rma")
     lines = lines.loc[lines.index.intersection(expression.index)]
-    expression = standardise(expression.loc[lines.index, rng.choice(expression.columns, genes, replace=False)])
+    expression = standardise(
+        expression.loc[lines.index, rng.choice(expression.columns, genes, replace=False)]
+    )
     modulator = pd.Series(rng.permutation(lines.quizartinib), lines.index, name="response")
     return expression, modulator, 2 * (modulator.rank() - 0.5) / len(modulator) - 1, lines.lineage
 
@@ -47,7 +49,9 @@ def real_null(shared, kind, seed, genes=40):
         modulator = 0.7 * modulator + rng.normal(size=lineage.nunique())[lineage.factorize()[0]]
     if kind == "floor":  # half of the genes drift, into or out of the assay's background
         drifting = expression.columns[::2]
-        expression[drifting] = np.logaddexp2(2 * (expression[drifting] + np.outer(u, rng.normal(size=genes // 2))), -1)
+        expression[drifting] = np.logaddexp2(
+            2 * (expression[drifting] + np.outer(u, rng.normal(size=genes // 2))), -1
+        )
     if kind == "triplicates":
         lines = np.repeat(rng.choice(expression.index, 100, replace=False), 3)
         expression = expression.loc[lines].reset_index(drop=True) + 0.2 * rng.normal(size=(300, genes))
@@ -70,13 +74,17 @@ def planted_edges(shared, seed, changes=15):
     rng = np.random.default_rng(seed)
     expression, modulator, u, _ = _draw(shared, 160, rng)
     regulators, targets = expression.columns[:100], expression.columns[100:]
-    pairs = list(zip(rng.choice(regulators, changes), rng.choice(targets, changes, replace=False), strict=True))
+    pairs = list(
+        zip(rng.choice(regulators, changes), rng.choice(targets, changes, replace=False), strict=True)
+    )
     for regulator, target in pairs:
         noise = _noise(expression[regulators], expression[target])[0]
         expression[target] += rng.choice([-0.35, 0.35]) * noise * u * expression[regulator]
     calls = direct_calls(scan(expression, modulator, regulators, targets))
     alike = expression[regulators].corr().abs() > 0.8
-    hits = np.array([(calls.target == t).to_numpy() & alike.loc[calls.regulator, r].to_numpy() for r, t in pairs])
+    hits = np.array(
+        [(calls.target == t).to_numpy() & alike.loc[calls.regulator, r].to_numpy() for r, t in pairs]
+    )
     return np.array([len(calls), hits.any(axis=0).sum(), hits.any(axis=1).sum(), changes])
 
 

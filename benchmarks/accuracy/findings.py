@@ -29,7 +29,10 @@ def _seeds(runs):
 def _with_findings(scans):
     rows = pd.concat([found.modulators() for found in scans])
     counts = {kind: int((rows[kind] > 0).sum()) for kind in KINDS}
-    return counts | {"network": int((rows.q_network < 0.05).sum()), "withheld": int((rows.withheld != "").sum())}
+    return counts | {
+        "network": int((rows.q_network < 0.05).sum()),
+        "withheld": int((rows.withheld != "").sum()),
+    }
 
 
 def nulls(data, runs):
@@ -91,7 +94,9 @@ def donors(data, runs):
 def edges(data, runs):
     """Slopes that move by 0.7 noise deviations among 6,000 GDSC pairs, and one by 0.3 within eight donors."""
     for changes in (5, 15):
-        calls, right, found, total = sum(trials.planted_edges(data, seed, changes) for seed in _seeds(runs // 5))
+        calls, right, found, total = sum(
+            trials.planted_edges(data, seed, changes) for seed in _seeds(runs // 5)
+        )
         yield {"changes a run": changes, "calls": calls, "false": 1 - right / calls, "power": found / total}
     yield {"changes a run": "1, within donors"} | _one_pair(
         trials.planted_within_donors(data, seed) for seed in _seeds(runs // 10)
@@ -104,7 +109,11 @@ def _one_pair(scans):
         for found, pair in scans
     ]
     calls = sum(map(len, right))
-    return {"calls": calls, "false": 1 - sum(map(sum, right)) / max(calls, 1), "power": np.mean(list(map(any, right)))}
+    return {
+        "calls": calls,
+        "false": 1 - sum(map(sum, right)) / max(calls, 1),
+        "power": np.mean(list(map(any, right))),
+    }
 
 
 def neighbours(_, runs):
@@ -119,7 +128,11 @@ def regulators(data, runs):
     """One of 100 GDSC regulators has 25 edges that each move by 0.25 noise deviations."""
     for mixed in (False, True):
         found, others = sum(trials.planted_regulator(data, seed, mixed) for seed in _seeds(runs // 2))
-        yield {"directions": "mixed" if mixed else "one", "found": found / (runs // 2), "false": others / (found + others)}
+        yield {
+            "directions": "mixed" if mixed else "one",
+            "found": found / (runs // 2),
+            "false": others / (found + others),
+        }
 
 
 if __name__ == "__main__":

@@ -21,8 +21,8 @@ SAMPLES_PER_CLASS = 5
 
 
 def confounders(scan: Scan, data: Dataset) -> pd.DataFrame:
-    findings, rows = scan.findings(), []
-    if len(findings):
+    rows = []
+    if len(data.columns.columns) and len(findings := scan.findings()):
         shares = {
             name: _share(data, column) for name, column in data.columns.items() if _usable(data, column)
         }

@@ -38,9 +38,7 @@ def choose_sets(
 ) -> ChosenSets:
     """The user's sets, the GO terms and the cohort's programmes, among its genes and without near-copies."""
     settings, genes = settings or EnrichmentSettings(), cohort.expression.columns
-    labels = {gene: cohort.gene_labels.get(gene, gene) for gene in genes}
-    by_label = symbols(labels.values())
-    symbol = by_label | {gene: by_label[label] for gene, label in labels.items()}
+    symbol = symbols(genes, cohort.gene_labels)
     known = load_sets(settings, symbol, own)
     column = known.genes.get_indexer([symbol[gene] for gene in genes])
     members = sparse.csr_array(known.members[:, np.maximum(column, 0)].multiply(column >= 0))
@@ -50,7 +48,7 @@ def choose_sets(
     table["family"] = np.where(is_go, "GO", "given")
     fits = (table["size"] >= FEWEST_GENES) & ~(is_go & (table["size"] > min(LARGEST_TERM, len(genes) / 2)))
     # Of near-copies the user's own stands, or else the one that these genes cover best.
-    order = table[fits].assign(go=is_go, missing=1 - table["size"] / table["known"])
+    order = table.assign(go=is_go, missing=1 - table["size"] / table["known"])[fits]
     order = order.sort_values(["go", "missing", "size", "set"], ascending=[True, True, False, True]).index
     table, members = _distinct(table.loc[order], members[order.to_numpy()])
 

@@ -101,7 +101,9 @@ def _direct(scanner: Scanner, scan: Scan, own: pd.DataFrame) -> tuple[np.ndarray
     for block in blocks(len(j) * bool(len(z)), ROWS * scanner.genes.n):
         edges = Edges(scanner.genes, j[block], k[block], adjusters[block])
         plain = z_scores(edges.plain())
-        z[:, block] = beyond_curves(edges, plain) + 1e-6 * np.sign(plain)  # an explained change keeps its sign
+        z[:, block] = beyond_curves(edges, plain) + 1e-6 * np.sign(
+            plain
+        )  # an explained change keeps its sign
     return measured, z
 
 

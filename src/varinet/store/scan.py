@@ -84,13 +84,16 @@ class Scan:
     def of(cls, modulator: str, tables: dict[str, pd.DataFrame], labels: dict[str, str]) -> "Scan":
         """One modulator's scan. A table that is not given is empty."""
         whole = {}
-        for name, columns in COLUMNS.items():
-            table = tables.get(name, pd.DataFrame(columns=list(columns)))[list(columns)].astype(columns)
-            for ids in [ids for ids in _SYMBOLS if ids in table and labels]:
-                table[_SYMBOLS[ids]] = table[ids].map(labels).fillna(table[ids]).astype(_TEXT)
-                table.insert(table.columns.get_loc(ids) + 1, _SYMBOLS[ids], table.pop(_SYMBOLS[ids]))
-            table.insert(0, "modulator", pd.Series(modulator, table.index, _TEXT))
-            whole[name] = table.reset_index(drop=True)
+        for name, types in COLUMNS.items():
+            given = tables.get(name, dict.fromkeys(types, ()))
+            count = len(given[next(iter(types))])
+            columns = {"modulator": pd.array([modulator] * count, _TEXT)}
+            for column, kind in types.items():
+                values = np.asarray(given[column], object if kind == _TEXT else kind)
+                columns[column] = pd.array(values, _TEXT) if kind == _TEXT else values
+                if labels and column in _SYMBOLS:
+                    columns[_SYMBOLS[column]] = pd.array([labels.get(gene, gene) for gene in values], _TEXT)
+            whole[name] = pd.DataFrame(columns, copy=False)
         return cls(whole)
 
     @classmethod
