@@ -7,7 +7,7 @@ import pytest
 from planted import QUICK
 from real_data import cohort
 
-from varinet import InputError, NetworkProfiler, drug_module, stages, survival
+from varinet import InputError, NetworkProfiler, drug_module, load, stages, survival
 from varinet.config.model import Criterion
 from varinet.model import planning
 
@@ -189,3 +189,25 @@ def test_symbols_and_cell_line_names_stand_for_their_ids(model):
 
 def test_the_called_edges_are_the_first_of_all_edges(model):
     pd.testing.assert_frame_equal(model.edges(q=0.05), model.edges().query("q_varies < 0.05"))
+
+
+def test_a_change_of_effect_is_split_into_the_regulators_level_and_the_edge():
+    rng = np.random.default_rng(1)
+    high = pd.Series(np.arange(2000) % 2 == 1)
+    genes = pd.DataFrame(rng.normal(size=(2000, 4)), columns=[*"ABST"])
+    genes["A"] += 2 * high
+    genes["S"] += 0.5 * genes.A
+    genes["T"] += np.where(high, 0.9, 0.1) * genes.B
+    model = NetworkProfiler(**QUICK).fit(genes, high.map({False: "a", True: "b"}), [*"AB"], [*"ST"])
+    pairs = pd.DataFrame({"regulator": [*"AB"], "target": [*"ST"]})
+    parts = model.effect_changes(pairs)[["from_level", "from_edge"]].to_numpy()
+    assert parts * genes[[*"ST"]].std().to_numpy()[:, None] == pytest.approx(np.diag([1, 0.8]), abs=0.1)
+    assert len(model.effect_changes()) == len(model.edges())
+
+
+def test_the_scan_is_saved_with_the_model(model, tmp_path):
+    model.save(tmp_path / "first")
+    load(tmp_path / "first").save(tmp_path / "second")
+    pairs = load(tmp_path / "second").scan_.pairs()
+    pd.testing.assert_frame_equal(pairs, model.scan_.pairs())
+    assert pairs.q_direct.min() == pytest.approx(model.edges().q_varies.min())

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
 
 from varinet.config.model import ModelSettings
 from varinet.errors import InputError
-from varinet.inputs.align import Genes, align, align_new
+from varinet.inputs.align import Genes, align_new, cohort_of
+from varinet.inputs.cohort import Cohort
 from varinet.inputs.dataset import Dataset
 from varinet.model.kernels import kernel_weights
 from varinet.model.problem import Plan, Problem, Progress, silent
@@ -22,6 +23,10 @@ from varinet.networks.reading import EdgeReader, Units
 from varinet.store import curves, result
 from varinet.store.dataset import read_dataset, read_outline
 from varinet.store.files import Manifest
+from varinet.store.scan import Scan, Scanned, read_scan
+
+if TYPE_CHECKING:
+    from varinet.scanning.run import GivenSets
 
 SHARD_VALUES = 8_000_000
 
@@ -60,28 +65,33 @@ class NetworkProfiler:
         targets: Genes = None,
         covariates: pd.Series | pd.DataFrame | None = None,
         cleaning: dict[str, Any] | None = None,
-        units: pd.Series | None = None,
+        units: pd.Series | bool | None = None,
+        sets: "GivenSets" = None,
     ) -> Self:
         """`expression` is samples x genes. The other inputs are matched to it by index.
 
         The modulator is a Series of numbers or classes, a DataFrame of several, what `drug_module` or
         `survival` returns, or None for one pooled network. What was dropped is listed in `data_.notes`.
-        `units` names the donor, patient or line that samples share.
+        `units` names the donor, patient or line that samples share; False declares them independent.
+        `sets` are gene sets for `scan_`, as `scan` takes them.
         """
-        return self.fit_dataset(
-            align(expression, modulator, regulators, targets, covariates, cleaning, units)
-        )
+        cohort = cohort_of(expression, modulator, False, regulators, targets, covariates, units, cleaning)
+        return self._fit(cohort.dataset(next(iter(cohort.modulators))), None, cohort, sets)
 
     def fit_dataset(self, data: Dataset, plan: Plan | None = None) -> Self:
         """Fit an aligned data set; with a `plan`, without tuning the data set again."""
+        return self._fit(data, plan, data, None)
+
+    def _fit(self, data: Dataset, plan: Plan | None, cohort: Cohort | Dataset, sets: "GivenSets") -> Self:
         from varinet import stages  # loads the compiled kernels, which reading a result does not need
 
-        fitted = stages.fit_in_memory(data, self.settings, plan, self.cores, self.progress)
+        scan = partial(_scan, data, self.settings, cohort, sets)
+        fitted = stages.fit_in_memory(data, self.settings, plan, scan, self.cores, self.progress)
         return self._open(EdgeReader(data, *fitted))
 
     def _open(self, reader: EdgeReader, read_data: Callable[[], Dataset] | None = None) -> Self:
         """`read_data` fetches the expression values, if the reader's outline lacks them."""
-        for cached in ("data_", "_problem"):  # of an earlier fit
+        for cached in ("data_", "scan_", "_problem"):  # of an earlier fit
             vars(self).pop(cached, None)
         self._reader, self._read_data = reader, read_data
         outline, plan = reader.outline, reader.tables.plan
@@ -124,6 +134,14 @@ class NetworkProfiler:
     def data_(self) -> Dataset:
         """The aligned and cleaned input."""
         return self._read_data() if self._read_data else self._reader.outline
+
+    @cached_property
+    def scan_(self) -> Scan:
+        """What changes with the modulator. A result that was stored without its scan is scanned now."""
+        stored = self._reader.tables.scan
+        if stored is None:
+            return _scan(self.data_, self.settings, self.data_, None).scan
+        return read_scan(stored) if isinstance(stored, Path) else stored
 
     @property
     def units(self) -> Units:
@@ -209,6 +227,16 @@ class NetworkProfiler:
         curves = self._reader.values(regulators, targets, where, self.units)
         return curves.T * x[:, column] + 0.0  # no negative zeros
 
+    def effect_changes(self, edges: pd.DataFrame | None = None) -> pd.DataFrame:
+        """How much of each regulatory effect's change comes from the regulator's level, and from the edge.
+
+        By default for all of `edges()`. Both parts are in standard deviations of the target.
+        """
+        changes = inference.effect_changes(
+            self._reader, self._problem, *self._pairs(self.edges() if edges is None else edges)
+        )
+        return with_symbols(changes, self.gene_labels_)
+
     def predict(
         self, expression: pd.DataFrame, modulator: Any = None, covariates: Any = None
     ) -> pd.DataFrame:
@@ -252,6 +280,17 @@ class NetworkProfiler:
 
     def _positions(self, samples: Iterable[Any] | None) -> np.ndarray:
         return self._reader.space.positions[slice(None) if samples is None else self._samples(samples)]
+
+
+def _scan(data: Dataset, settings: ModelSettings, cohort: Cohort | Dataset, sets: "GivenSets") -> Scanned:
+    from varinet.scanning.gene_sets import choose_sets
+    from varinet.scanning.run import given_sets, scan_dataset, unscanned
+
+    if not settings.test_variation:
+        return Scanned(
+            unscanned(data.modulator.name, len(data.samples), "The tests were switched off."), None
+        )
+    return scan_dataset(data, choose_sets(cohort, *given_sets(sets)))
 
 
 def load(folder: str | Path, modulator: str | None = None) -> NetworkProfiler:

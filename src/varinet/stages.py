@@ -1,7 +1,7 @@
 """The stages of a fit. The workflow runs each as jobs, and `NetworkProfiler` runs them in one process."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
@@ -17,16 +17,14 @@ from varinet import cost, memory
 from varinet.config.model import ModelSettings
 from varinet.inputs.dataset import Dataset
 from varinet.model import fitting, planning
-from varinet.model.problem import Evidence, Fitted, Mapper, Plan, Problem, Progress, Tuned, silent
+from varinet.model.problem import Fitted, Mapper, Plan, Progress, Recipe, Tuned, silent
 from varinet.model.stability import stability
-from varinet.model.trend import trend_design
-from varinet.model.variation import VariationTest, contrasts
-from varinet.model.window import Window
 from varinet.networks.encoding import problem_of, space_of
 from varinet.networks.gathering import Gathering
 from varinet.progress import Meter
 from varinet.store.curves import CurvesInMemory, write_curves
 from varinet.store.result import MANIFEST, Tables, write_tables
+from varinet.store.scan import Scanned
 
 TARGETS_PER_SHARD = 500
 THREADS_PAY_FROM = 300  # regulators; with fewer, the time goes to Python, which runs one thread at a time
@@ -53,18 +51,17 @@ def tune_dataset(
 
 
 def tune_targets(data: Dataset, plan: Plan, progress: Progress | None = None) -> Tuned:
-    """Test and tune each of `data`'s targets, and find the stability of those that may be called or drawn."""
+    """Tune each of `data`'s targets, and find the stability of those that may be called or drawn."""
     report = progress or silent
     share = 0.5 if plan.settings.subsamples else 1.0
     with one_thread():
         problem = problem_of(data, plan.settings)
-        evidence = _evidence(problem, plan)
         recipes = fitting.tune(
             problem, plan, lambda done, total: report(int(1000 * share * done / total), 1000)
         )
         shares = [np.empty(0, np.float32)] * len(recipes)
         leading = planning.best_correlation(problem) >= plan.leading
-        wanted = np.flatnonzero(leading | [len(found.entered) > 0 for found in evidence])
+        wanted = np.flatnonzero(leading | [_has_own_curve(recipe) for recipe in recipes])
         if plan.settings.subsamples and len(wanted):
             found = stability(
                 problem.for_targets(wanted), plan, lambda done, total: report(500 + 500 * done // total, 1000)
@@ -72,14 +69,11 @@ def tune_targets(data: Dataset, plan: Plan, progress: Progress | None = None) ->
             for target, row in zip(wanted, found, strict=True):
                 shares[target] = row
     report(1000, 1000)
-    return Tuned(list(data.targets), recipes, evidence, shares)
+    return Tuned(list(data.targets), recipes, shares)
 
 
-def _evidence(problem: Problem, plan: Plan) -> list[Evidence]:
-    if not plan.settings.test_variation or not len(contrasts(problem)[0]):
-        return [Evidence(np.empty(0, int))] * len(problem.y)
-    window = Window(problem.x, z=trend_design(problem, plan.trend))
-    return list(VariationTest(problem, window).run(problem.y, problem.own))
+def _has_own_curve(recipe: Recipe) -> bool:
+    return any(len(term.regulators) == 1 for term in recipe.terms)
 
 
 def fit_points(
@@ -98,13 +92,14 @@ def gather(
     data: Dataset,
     plan: Plan,
     parts: Iterable[tuple[Tuned, list[Fitted]]],
+    scanned: Scanned,
     folder: Path,
     source: Path | None = None,
 ) -> None:
     """Write the store, holding one part's curves at a time."""
     (folder / MANIFEST).unlink(missing_ok=True)
     with one_thread():
-        gathering = Gathering(data, plan)
+        gathering = Gathering(data, plan, scanned)
         write_curves(gathering.curves(parts), len(gathering.points), folder)
         write_tables(gathering.tables(), data, folder, source)
 
@@ -113,6 +108,7 @@ def fit_in_memory(
     data: Dataset,
     settings: ModelSettings,
     plan: Plan | None,
+    scan: Callable[[], Scanned],
     cores: int | None,
     progress: Progress | bool | None,
 ) -> tuple[Tables, CurvesInMemory]:
@@ -128,6 +124,7 @@ def fit_in_memory(
 
     with Meter(progress) as meter, one_thread(), ThreadPoolExecutor(threads) as pool:
         mapper: Mapper = pool.map if threads > 1 else map
+        scanning = pool.submit(scan).result if threads > 1 else scan
         tuned_plan = plan or tune_dataset(data, settings, meter.part(0.1), mapper)
 
         def fit_shard(targets: pd.Index) -> tuple[Tuned, list[Fitted]]:
@@ -135,9 +132,9 @@ def fit_in_memory(
             tuned = tune_targets(part, tuned_plan, meter.part((0.9 - fit_share) / count))
             return tuned, [fit_points(part, tuned_plan, tuned, slice(None), meter.part(fit_share / count))]
 
-        gathering = Gathering(data, tuned_plan)
         parts = mapper(fit_shard, shards)
         try:
+            gathering = Gathering(data, tuned_plan, scanning())
             values = np.vstack(list(gathering.curves(parts)))
         finally:
             meter.stop()  # or an interrupted fit would wait for its threads to finish

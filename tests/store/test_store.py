@@ -10,6 +10,8 @@ import pytest
 
 from varinet import InputError, NetworkProfiler, load, stages
 from varinet.errors import DamagedError
+from varinet.scanning.gene_sets import choose_sets
+from varinet.scanning.run import scan_dataset
 from varinet.store import curves, dataset, matrix
 from varinet.store.shards import read_shard, write_shard
 from varinet.text import read_result
@@ -61,12 +63,13 @@ def test_stages_through_files_give_the_same_model(model, tmp_path):
         parts.append(
             (tuned, [through_file(stages.fit_points(part, plan, tuned, s)) for s in (slice(1), slice(1, 90))])
         )
-    stages.gather(model.data_, plan, parts, tmp_path / "store")
+    scanned = scan_dataset(model.data_, choose_sets(model.data_))
+    stages.gather(model.data_, plan, parts, scanned, tmp_path / "store")
     pd.testing.assert_frame_equal(load(tmp_path / "store").edges(), model.edges())
 
     for wrong in (parts[:1], parts[::-1], [(tuned, fitted[:1]) for tuned, fitted in parts]):
         with pytest.raises(DamagedError):
-            stages.gather(model.data_, plan, wrong, tmp_path / "store")
+            stages.gather(model.data_, plan, wrong, scanned, tmp_path / "store")
         with pytest.raises(DamagedError):
             load(tmp_path / "store")
 

@@ -42,7 +42,7 @@ def align(
     `regulators` and `targets` are gene names, a file, or a mapping such as `{"most_variable": 500}`.
     `cleaning` is a mapping such as `{"transform": "none"}`. `units=False` declares the samples independent.
     """
-    cohort = _cohort(expression, modulator, False, regulators, targets, covariates, units, cleaning)
+    cohort = cohort_of(expression, modulator, False, regulators, targets, covariates, units, cleaning)
     return cohort.dataset(next(iter(cohort.modulators)))
 
 
@@ -56,10 +56,10 @@ def align_cohort(
     cleaning: CleaningSettings | Mapping[str, Any] | None = None,
 ) -> Cohort:
     """As `align`, but each column of a DataFrame is a modulator of its own, NaN where it was not measured."""
-    return _cohort(expression, modulators, True, regulators, targets, covariates, units, cleaning)
+    return cohort_of(expression, modulators, True, regulators, targets, covariates, units, cleaning)
 
 
-def _cohort(
+def cohort_of(
     expression: pd.DataFrame,
     modulator: pd.Series | pd.DataFrame | Modulator | None,
     apart: bool,

@@ -7,10 +7,8 @@ length of its column i is sample i's leverage. It may lag behind the factor, and
 from typing import Any
 
 import numpy as np
-from numba import njit
 
-# Sums may be reordered so that they vectorise; infinities keep their meaning.
-compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"})
+from varinet.model.compiling import compiled
 
 # A regulator that the active ones already span gets this pivot. The next step is then so long
 # that it pushes one of them out, which is the exchange that the lasso needs there.

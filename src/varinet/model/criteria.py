@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from varinet.model.cholesky import ZERO, append, compiled, extend_basis
+from varinet.model.cholesky import ZERO, append, extend_basis
+from varinet.model.compiling import compiled
 
 
 @compiled

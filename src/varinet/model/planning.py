@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from varinet.config.model import ModelSettings
+from varinet.model.centring import Centring
 from varinet.model.kernels import bandwidth_grid
 from varinet.model.problem import Mapper, Plan, Problem, Progress, silent
 from varinet.model.space import Space
 from varinet.model.trend import choose_trend
 from varinet.model.validation import validate
-from varinet.model.verdict import covariate_share, smallest_change
 
 # Shares of the samples in a typical window. The shared estimator fits few coefficients in each.
 SHARES = {
@@ -28,8 +28,6 @@ VERDICT = (
     "error_intercept",
     "error_se",
     "validated_targets",
-    "smallest_change",
-    "smallest_change_noise",
 )
 
 
@@ -57,8 +55,21 @@ def make_plan(
         leading=_leading(problem),
     )
     plan = validate(problem, plan, progress, mapper)
-    limits = {"covariate_share": covariate_share(problem), **smallest_change(problem, plan)}
-    return replace(plan, verdict=dict.fromkeys(VERDICT) | plan.verdict | limits)
+    shares = {"covariate_share": covariate_share(problem)}
+    return replace(plan, verdict=dict.fromkeys(VERDICT) | plan.verdict | shares)
+
+
+def covariate_share(problem: Problem) -> float | None:
+    """The share of the modulator's variance that the covariates explain (adjusted R²)."""
+    space = problem.space
+    if not len(problem.z) or space.is_flat:
+        return None
+    columns = np.vstack(
+        [space.coordinates(space.positions).T, np.unique(space.classes)[:, None] == space.classes]
+    )
+    centring = Centring(np.ones(space.n), problem.z)
+    left = np.sum(centring.centre(columns) ** 2) / columns.var(axis=1).sum()
+    return max(0.0, float(1 - left * (space.n - 1) / max(space.n - len(centring.basis), 1)))
 
 
 def best_correlation(problem: Problem) -> np.ndarray:

@@ -10,7 +10,7 @@ from math import exp, log
 
 import numpy as np
 
-from varinet.model.cholesky import compiled
+from varinet.model.compiling import compiled
 from varinet.model.shapes import Shapes
 from varinet.model.units import Grouping
 

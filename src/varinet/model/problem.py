@@ -113,27 +113,11 @@ class Curves:
 
 
 @dataclass(frozen=True)
-class Evidence:
-    """What the variation test found for one target."""
-
-    entered: np.ndarray
-    """Regulators whose interaction joined the model, strongest first."""
-    log_p: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
-    """For every regulator; NaN where the pair could not be tested."""
-    exact: np.ndarray = field(default_factory=lambda: np.empty(0, int))
-    effects: np.ndarray = field(default_factory=lambda: np.empty((0, 0)))
-    """For the `exact` regulators: the coefficient of each contrast."""
-    groups: list[np.ndarray] = field(default_factory=list)
-    """For each entered regulator, those that it cannot be told apart from."""
-
-
-@dataclass(frozen=True)
 class Tuned:
     """Some targets, ready to be fitted at any point."""
 
     targets: list[str]
     recipes: list[Recipe]
-    evidence: list[Evidence]
     stability: list[np.ndarray]
     """For each target, a share for every regulator, or nothing where it was not needed."""
 

@@ -8,7 +8,8 @@ sign, add those that most violate optimality, and stop when none does.
 
 import numpy as np
 
-from varinet.model.cholesky import ZERO, append, compiled, extend_basis, remove, solve, subtract_rows
+from varinet.model.cholesky import ZERO, append, extend_basis, remove, solve, subtract_rows
+from varinet.model.compiling import compiled
 from varinet.model.criteria import gic, leave_one_out, lqa_trace
 
 RSS, LOO, TRACE, VIOLATION = range(4)

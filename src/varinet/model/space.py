@@ -77,6 +77,18 @@ class Space:
         inside = np.c_[self.order <= cuts[0], self.order >= cuts[1]]
         return inside / inside.sum(axis=0)
 
+    @cached_property
+    def compared(self) -> np.ndarray:
+        """The same for the `ends`, or for each class if there are more than two and they have no order."""
+        codes = np.unique(self.classes)
+        if self.dimensions or self.ordered or len(codes) <= 2:
+            return self.ends
+        return (self.classes[:, None] == codes) / np.bincount(self.classes)[codes]
+
+    def low_and_high(self, means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """From rows of means over the `compared` groups: the ends, or the lowest and the highest class."""
+        return (means[:, 0], means[:, 1]) if means.shape[1] == 2 else (means.min(axis=1), means.max(axis=1))
+
     def cells(self, most: int) -> tuple[np.ndarray, np.ndarray]:
         """Group neighbouring samples, never across classes. Returns each sample's cell, and the centres."""
         per_class = max(most / len(np.unique(self.classes)), 3)

@@ -1,4 +1,4 @@
-"""Join the shards of a fit into its tables, with q-values over all tested pairs."""
+"""Join the shards of a fit into its tables, with the scan's test of each edge."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -9,52 +9,34 @@ import pandas as pd
 from varinet.config.model import CALLED
 from varinet.errors import DamagedError
 from varinet.inputs.dataset import Dataset
-from varinet.model.fdr import Tally
 from varinet.model.kernels import typical_size
-from varinet.model.problem import Curves, Evidence, Fitted, Plan, Recipe, Tuned
-from varinet.model.variation import contrasts
-from varinet.networks.encoding import gene_scales, problem_of, space_of
+from varinet.model.problem import Curves, Fitted, Plan, Recipe, Tuned
+from varinet.model.scan.scores import p_of
+from varinet.networks.encoding import gene_scales, space_of
 from varinet.networks.inference import stability_of
 from varinet.store.result import Tables
+from varinet.store.scan import Scanned
 
 
 class Gathering:
     """Run through `curves`, then ask for the `tables`."""
 
-    def __init__(self, data: Dataset, plan: Plan) -> None:
-        self.data, self.plan = data, plan
-        self.space = space_of(data, plan.settings)
-        self.points = self.space.points(plan.grid)
-        no_genes = problem_of(
-            replace(data, regulators=data.regulators[:0], targets=data.targets[:0]), plan.settings
-        )
-
-        # Averages over all samples, then over each end, or over each class if those have no order.
-        space = self.space
-        codes = np.unique(space.classes)
-        self._unordered = space.dimensions == 0 and len(codes) > 2 and not space.ordered
-        groups = (
-            (space.classes[:, None] == codes) / np.bincount(space.classes)[codes]
-            if self._unordered
-            else space.ends
-        )
-        averages = np.c_[np.full(space.n, 1 / space.n), groups]
+    def __init__(self, data: Dataset, plan: Plan, scanned: Scanned) -> None:
+        self.data, self.plan, (self.scan, self.scores) = data, plan, scanned
+        self.space = space = space_of(data, plan.settings)
+        self.points = space.points(plan.grid)
+        averages = np.c_[np.full(space.n, 1 / space.n), space.compared]
         self._point_averages = space.interpolation(self.points, space.positions).T @ averages
-        self._contrast_averages = contrasts(no_genes)[0] @ averages
-
-        self._tally, self._rows = Tally(), 0
+        self._rows = 0
         self._edges: list[dict[str, np.ndarray]] = []
-        self._groups: dict[tuple[int, int], str] = {}
         self._tuning: list[tuple[float, ...]] = []
 
     def curves(self, parts: Iterable[tuple[Tuned, list[Fitted]]]) -> Iterator[np.ndarray]:
         """Each target's varying edges x points."""
         for tuned, fitted in parts:
             self._check(tuned, fitted)
-            for k, (recipe, evidence) in enumerate(zip(tuned.recipes, tuned.evidence, strict=True)):
-                yield self._add(
-                    recipe, _join([shard.curves[k] for shard in fitted]), evidence, tuned.stability[k]
-                )
+            for k, recipe in enumerate(tuned.recipes):
+                yield self._add(recipe, _join([shard.curves[k] for shard in fitted]), tuned.stability[k])
         if len(self._tuning) != len(self.data.targets):
             raise DamagedError("The shards do not cover all targets.")
 
@@ -65,11 +47,8 @@ class Gathering:
         if not same_targets or [*(shard.first_point for shard in fitted), len(self.points)] != list(edges):
             raise DamagedError(f"The shards from target {tuned.targets[0]} on do not belong to this run.")
 
-    def _add(self, recipe: Recipe, curves: Curves, evidence: Evidence, stable: np.ndarray) -> np.ndarray:
+    def _add(self, recipe: Recipe, curves: Curves, stable: np.ndarray) -> np.ndarray:
         target, count = len(self._tuning), len(self.data.regulators)
-        p = np.exp(evidence.log_p.astype(float)) if len(evidence.log_p) else np.full(count, np.nan)
-        self._tally.add(p)
-
         strengths = np.zeros((count, self._point_averages.shape[1]))
         strengths[recipe.regulators] = recipe.constant[:, None]
         strengths[curves.regulators] = curves.values @ self._point_averages
@@ -79,41 +58,34 @@ class Gathering:
         curve[curves.regulators[varies]] = self._rows + np.arange(varies.sum())
         self._rows += int(varies.sum())
         selected = (curve >= 0) | (strengths[:, 0] != 0)
-        # Should the test call an edge that the fit holds constant, its ends come from the test's own fit.
-        by_test = strengths.copy()
-        if len(evidence.exact):
-            by_test[evidence.exact] += (curve[evidence.exact, None] < 0) * (
-                evidence.effects @ self._contrast_averages
-            )
 
-        keep = np.union1d(np.flatnonzero(selected), evidence.exact[p[evidence.exact] < CALLED])
-        low, high = self._ends(strengths[keep])
-        test_low, test_high = self._ends(by_test[keep])
-        columns = {
-            "pooled": strengths[keep, 0],
-            "low": low,
-            "high": high,
-            "test_low": test_low,
-            "test_high": test_high,
-        }
+        listed, group = selected.copy(), np.full(count, "", object)
+        if scores := self.scores:
+            own = slice(*np.searchsorted(scores.called, [target * count, (target + 1) * count]))
+            called = scores.called[own] % count
+            listed[called] |= scores.leading[own]
+            group[called] = scores.group[own]
+            # Should the scan call an edge that the fit holds constant, its ends come from the scan's slope.
+            slopes = np.where(curve[called] < 0, scores.slope[own], 0)
+            strengths[called, 1:] += slopes[:, None] * (
+                scores.phi[scores.contrast[own]] @ self.space.compared
+            )
+        keep = np.flatnonzero(listed)
+        z = scores.z[target, keep] if scores else np.full(len(keep), np.nan)
+        low, high = self.space.low_and_high(strengths[keep, 1:])
+        columns = {"pooled": strengths[keep, 0], "low": low, "high": high}
         columns["stability"] = stable[keep] if len(stable) else np.full(len(keep), np.nan)
         self._edges.append(
             {name: values.astype(np.float32) for name, values in columns.items()}
             | {"regulator": keep.astype(np.int32), "target": np.full(len(keep), target, np.int32)}
-            | {"p_varies": p[keep], "selected": selected[keep], "curve": curve[keep]}
+            | {"p_varies": p_of(z), "q_varies": scores.ranking.q(z) if scores else z}
+            | {"selected": selected[keep], "curve": curve[keep], "group": group[keep]}
         )
-        for regulator, alike in zip(evidence.entered, evidence.groups, strict=False):
-            self._groups[target, regulator] = ", ".join(self.data.regulators[alike])
         violation = max(recipe.violation, curves.violation)
         self._tuning.append(
             (recipe.bandwidth, selected.sum(), varies.sum(), recipe.loo, recipe.pooled_loo, violation)
         )
         return curves.values[varies]
-
-    def _ends(self, strengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        if self._unordered:
-            return strengths[:, 1:].min(axis=1), strengths[:, 1:].max(axis=1)
-        return strengths[:, 1], strengths[:, 2]
 
     def tables(self) -> Tables:
         edges = self._edge_table()
@@ -128,39 +100,29 @@ class Gathering:
             edges,
             gene_scales(self.data),
             tuning,
+            self.scan,
         )
 
     def _edge_table(self) -> pd.DataFrame:
         columns = {
             name: np.concatenate([part.pop(name) for part in self._edges]) for name in list(self._edges[0])
         }
-        columns["q_varies"] = self._tally.q_values(columns["p_varies"])
-        called = columns["q_varies"] < CALLED
-        for end in ("low", "high"):
-            columns[end][called] = columns.pop(f"test_{end}")[called]
         regulator, target = columns["regulator"], columns["target"]
 
-        missing = np.unique(target[called & np.isnan(columns["stability"])])
+        missing = np.unique(target[(columns["q_varies"] < CALLED) & np.isnan(columns["stability"])])
         if len(missing) and self.plan.settings.subsamples:
             rows = np.isin(target, missing)
             columns["stability"][rows] = stability_of(self.data, self.plan, regulator[rows], target[rows])
 
-        group = np.full(len(target), "", object)
-        for row in np.flatnonzero(columns["p_varies"] < CALLED):
-            group[row] = self._groups.get((target[row], regulator[row]), "")
-        edges = pd.DataFrame(columns, copy=False).assign(
+        return pd.DataFrame(columns, copy=False).assign(
             regulator=pd.Categorical.from_codes(regulator, self.data.regulators),
             target=pd.Categorical.from_codes(target, self.data.targets),
-            group=pd.Categorical(group),
+            group=pd.Categorical(columns["group"]),
         )
-        return edges[called | columns["selected"]].reset_index(drop=True)
 
     def _verdict(self, edges: pd.DataFrame) -> dict[str, float | int | None]:
-        tested = self._tally.tested
-        return self.plan.verdict | {
-            "pairs_tested": tested or None,
-            "edges_varying": int((edges.q_varies < CALLED).sum()) if tested else None,
-        }
+        called = int((edges.q_varies < CALLED).sum()) if self.scores else None
+        return self.plan.verdict | self.scan.verdict() | {"edges_varying": called}
 
 
 def _join(shards: list[Curves]) -> Curves:

@@ -1,4 +1,4 @@
-"""What fitted edges say together with expression values: predictions, bands and stability."""
+"""What fitted edges say together with expression values: predictions, bands, effects and stability."""
 
 from dataclasses import replace
 
@@ -7,6 +7,7 @@ import pandas as pd
 
 from varinet.inputs.dataset import Dataset
 from varinet.model.band import Bands
+from varinet.model.centring import Centring
 from varinet.model.problem import Plan, Problem
 from varinet.networks.encoding import covariate_rows, positions, problem_of
 from varinet.networks.reading import EdgeReader
@@ -51,6 +52,22 @@ def bands(reader: EdgeReader, problem: Problem, regulators: np.ndarray, targets:
     }
     columns = zip(["strength", "estimate", "lower", "upper"], values.reshape(-1, 4).T, strict=True)
     return pd.DataFrame(names | dict(columns))
+
+
+def effect_changes(
+    reader: EdgeReader, problem: Problem, regulators: np.ndarray, targets: np.ndarray
+) -> pd.DataFrame:
+    """A row for each pair. One that the fit does not list has no effect."""
+    space, centring = problem.space, Centring(np.ones(problem.space.n), problem.z)
+    x = centring.centre(problem.x) / centring.root
+    means = x @ space.compared
+    shift = np.diff(space.low_and_high(means), axis=0)[0, regulators]
+    spread = np.sqrt(np.maximum(x**2 @ space.compared - means**2, 0).mean(axis=1))[regulators]
+    rows, ends = reader.find(regulators, targets), np.zeros((2, len(targets)))
+    ends[:, rows >= 0] = reader.tables.edges[["low", "high"]].to_numpy()[rows[rows >= 0]].T
+    names = {"regulator": reader.outline.regulators[regulators], "target": reader.outline.targets[targets]}
+    parts = {"from_level": ends.mean(axis=0) * shift, "from_edge": (ends[1] - ends[0]) * spread}
+    return pd.DataFrame(names | {"shift": shift} | parts)
 
 
 def stability_of(data: Dataset, plan: Plan, regulators: np.ndarray, targets: np.ndarray) -> np.ndarray:

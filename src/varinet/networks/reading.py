@@ -10,7 +10,6 @@ import pandas as pd
 from varinet.inputs.dataset import Dataset
 from varinet.model.problem import Curves
 from varinet.networks.encoding import space_of
-from varinet.networks.names import locate  # noqa: F401
 from varinet.store.curves import CurvesInMemory, StoredCurves
 from varinet.store.result import Tables
 

@@ -12,9 +12,10 @@ import pandas as pd
 from varinet.errors import InputError
 from varinet.inputs.dataset import Dataset
 from varinet.model.problem import Plan
-from varinet.store import curves, dataset
+from varinet.store import curves, dataset, scan
 from varinet.store.files import Manifest, write_frame, write_manifest
 from varinet.store.migration import plan_from_format_1
+from varinet.store.scan import Scan
 from varinet.store.shards import pack, unpack
 
 MANIFEST = "manifest.json"
@@ -32,6 +33,8 @@ class Tables:
     genes: pd.DataFrame
     """gene, mean, deviation: what standardised the expression."""
     tuning: pd.DataFrame
+    scan: Scan | Path | None = None
+    """The modulator's scan, or the folder that holds it. Format 1 has none."""
 
 
 def write_tables(tables: Tables, data: Dataset, folder: Path, source: Path | None = None) -> None:
@@ -43,6 +46,9 @@ def write_tables(tables: Tables, data: Dataset, folder: Path, source: Path | Non
     for name in TABLES:
         write_frame(getattr(tables, name), folder / f"{name}.parquet")
     files = [curves.FILE, dataset.MANIFEST, *(f"{name}.parquet" for name in TABLES)]
+    if tables.scan:
+        scan.write_scan(scan.read_scan(tables.scan) if isinstance(tables.scan, Path) else tables.scan, folder)
+        files += [scan.MANIFEST, *Manifest(folder / scan.MANIFEST).content["files"]]
     content = {
         "modulator": data.modulator.name,
         "plan": pack(tables.plan, bytearray()),
@@ -58,7 +64,8 @@ def read_tables(manifest: Manifest) -> Tables:
     plan = manifest.content["plan"]
     if manifest.content["format"] == 1:
         plan = plan_from_format_1(plan)
-    return Tables(unpack(plan, b""), np.array(manifest.content["points"], float), **frames)
+    scanned = manifest.folder if scan.MANIFEST in manifest.content["files"] else None
+    return Tables(unpack(plan, b""), np.array(manifest.content["points"], float), **frames, scan=scanned)
 
 
 def is_store(folder: Path) -> bool:
