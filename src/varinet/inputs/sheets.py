@@ -25,7 +25,7 @@ HEAD_ROWS = 60
 _COMMENT = ("#", "!", "^", '"#', '"!')
 _END = "\0end"
 _BLOCK_BYTES = 1 << 21
-_BLOCK_BYTES_PER_COLUMN = 1000  # Arrow pays for each column of each block
+_BLOCK_BYTES_PER_COLUMN = 1600  # Arrow pays for each column of each block
 
 
 @dataclass(frozen=True)

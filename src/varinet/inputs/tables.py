@@ -154,7 +154,11 @@ def _blocks(
             yield table, np.empty((len(table), 0))
         else:
             (numbers,) = table.select(np.flatnonzero(~is_text).tolist()).combine_chunks().to_batches()
-            yield table.select(np.flatnonzero(is_text).tolist()), numbers.to_tensor(True).to_numpy()
+            table, numbers = (
+                table.select(np.flatnonzero(is_text).tolist()),
+                numbers.to_tensor(null_to_nan=True),
+            )
+            yield table, numbers.to_numpy()
 
 
 def _from_rows(rows: list[list[str]], is_text: np.ndarray, mark: Mark) -> tuple[pa.Table, np.ndarray]:
