@@ -157,7 +157,7 @@ def test_a_covariate_that_follows_the_modulator_is_pointed_out():
         ("values", ["a and b", "multivariate"], []),
         ("module", ["first principal component"], []),
         ("survival", ["martingale", "months and died"], []),
-        ("pooled", ["share one network"], ["kernel", "modulator", "bootstrap"]),
+        ("pooled", ["share one network"], ["kernel", "modulator", "jackknife"]),
     ],
 )
 def test_the_methods_follow_the_settings(kind, present, absent):

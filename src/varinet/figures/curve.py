@@ -44,7 +44,7 @@ def curve_table(model: NetworkProfiler, regulator: str, target: str) -> pd.DataF
 
 
 def plot_edge(model: NetworkProfiler, regulator: str, target: str, *, ax: Axes | None = None) -> Axes:
-    """Each sample's own strength and their mean, over an unpenalised estimate with its 95% bootstrap band."""
+    """Each sample's own strength and their mean, over an unpenalised estimate with its 95% band."""
     table = curve_table(model, regulator, target)
     return draw_curve(modulator_axis(model), table, *gene_names(model, regulator, target), ax)
 

@@ -46,6 +46,11 @@ def methods(model: NetworkProfiler, run: Run | None) -> list[str]:
     return [" ".join(filter(None, sentences)) for sentences in paragraphs if sentences]
 
 
+def _is_format_1(model: NetworkProfiler) -> bool:
+    """Such a store holds the results of another estimator and test, and is described as it was made."""
+    return "pairs_varying" not in model.verdict_
+
+
 def _data(model: NetworkProfiler) -> list[str]:
     data, modulator = model.data_, model.modulator_
     classes = ""
@@ -122,7 +127,13 @@ def _estimator(model: NetworkProfiler) -> list[str]:
     if not plan.bandwidths:
         return [*text, "All samples had equal weight, and so share one network."]
     candidates = count(len(plan.bandwidths), "candidate")
-    if not local:
+    if not local and not _is_format_1(model):
+        text.append(
+            "Single edges, or all edges of a target together, could follow a curve along the modulator. A "
+            f"curve had a normal prior, smoothed by {_kernel(model)}. Whether there was one, its size and "
+            f"its bandwidth (of {candidates}) were estimated by empirical Bayes."
+        )
+    elif not local:
         text.append(
             "Edges were held constant unless the data showed change, either in single edges or in many "
             "edges of a target together. These were refitted along the modulator by an adaptive lasso "
@@ -155,14 +166,14 @@ def _estimator(model: NetworkProfiler) -> list[str]:
 
 def _inference(model: NetworkProfiler) -> list[str]:
     found, text = model.verdict_, []
-    if found["pairs_tested"] and "pairs_varying" in found:
+    if found["pairs_tested"] and not _is_format_1(model):
         text.append(
             f"Each of {count(found['pairs_tested'], 'pair')} of genes was tested for a change in its direct "
             "link, by a score test of its interaction with the modulator. A change had to stand when a "
             "fixed curve, a detection floor and stronger changes at either gene were allowed for. Links "
             f"with a Benjamini–Hochberg q under {CALLED} were said to vary."
         )
-    elif found["pairs_tested"]:  # a store of format 1
+    elif found["pairs_tested"]:
         text.append(
             f"Each of {count(found['pairs_tested'], 'regulator–target pair')} was tested for change by a "
             "score test of its interaction with the modulator, with outlying residuals capped, a sandwich "
@@ -180,9 +191,7 @@ def _inference(model: NetworkProfiler) -> list[str]:
             "an edge was selected again."
         )
     if not is_pooled(model):
-        text.append(
-            "Bands are pointwise 95% wild-bootstrap intervals around an unpenalised estimate of the edge."
-        )
+        text.append("Bands are pointwise 95% jackknife intervals around an unpenalised estimate of the edge.")
         if found["validated_targets"]:
             genes = count(found["validated_targets"], "target gene")
             text.append(f"Varying and fixed edges were compared by cross-validation on {genes}.")
