@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from varinet.analysis.netscca import NetSCCA
+    from varinet.analysis.replication import replicate
     from varinet.analysis.xprediction import Xprediction
     from varinet.errors import InputError
     from varinet.inputs.modulators import drug_module, survival
@@ -19,6 +20,7 @@ __all__ = [
     "Xprediction",
     "drug_module",
     "load",
+    "replicate",
     "scan",
     "survival",
 ]
@@ -31,6 +33,7 @@ _HOMES = {
     "Xprediction": "analysis.xprediction",
     "drug_module": "inputs.modulators",
     "load": "profiler",
+    "replicate": "analysis.replication",
     "scan": "scanning.run",
     "survival": "inputs.modulators",
 }

@@ -1,4 +1,7 @@
+from itertools import chain
+
 import pytest
+from official_files import Panel
 from screens import DRUG, MODEL, Run, tables
 from typer.testing import CliRunner
 
@@ -43,7 +46,48 @@ def test_the_fitted_samples_cannot_confirm_themselves(saved, tmp_path):
     result = apply(saved, tmp_path, *tables(150))
     assert (result.exit_code, "cannot confirm it" in result.output) == (1, True)
     assert not (tmp_path / "out").exists()
-    assert apply(saved, tmp_path, *tables(150), "--ids-reused").exit_code == 0
+    assert "has the expression" in apply(saved, tmp_path, *tables(150), "--ids-reused").output
+    assert "no independent confirmation" in apply(saved, tmp_path, *tables(150), "--keep-seen").output
+
+
+def test_reused_ids(saved, tmp_path):
+    ids = tables(150)[0].index
+    second = [table.set_axis(ids) for table in tables(150, seed=1)]
+    assert apply(saved, tmp_path, *second).exit_code == 1
+    assert "150 samples" in apply(saved, tmp_path, *second, "--ids-reused").output
+
+
+def test_words_for_the_fits_numbers(saved, tmp_path):
+    expression, samples = tables(120, seed=1)
+    samples[DRUG] = (samples[DRUG] > samples[DRUG].median()).map({True: "<b>high", False: "low"})
+    assert "--class SECOND=FIRST" in apply(saved, tmp_path, expression, samples).output
+    assert (
+        apply(saved, tmp_path, expression, samples, "--class", "<b>high=1", "--class", "low=0").exit_code == 0
+    )
+    findings = read_result(tmp_path / "out" / "findings.tsv")
+    assert "replicates" in set(findings["verdict"][findings["kind"] == "direct"])
+    page = (tmp_path / "out" / "report.html").read_text()
+    assert (
+        f"{(findings['verdict'] == 'replicates').sum()} of {findings['second'].count()} tested findings"
+        in page
+    )
+
+
+def test_lines_are_recognised_by_their_linked_ids(tmp_path):
+    panel, again = Panel(), Panel(seed=1)
+    again.lines = panel.lines
+    first = panel.expression.set_axis("DATA." + panel.lines["cosmic"])[:40]
+    NetworkProfiler(**MODEL).fit(first, panel.response[153].to_numpy()[:40]).save(tmp_path / "model")
+    files = {
+        "--expression": again.depmap_expression(tmp_path / "ccle.csv"),
+        "--samples": again.dose_response(tmp_path / "gdsc.csv"),
+        "--column": "midostaurin",
+        "--outdir": tmp_path / "out",
+    }
+    arguments = [*chain(*files.items()), "--samples", again.model(tmp_path / "Model.csv")]
+    result = CliRunner().invoke(app, ["apply", str(tmp_path / "model"), *map(str, arguments)])
+    assert result.exit_code == 0, result.output
+    assert set(read_result(tmp_path / "out/predictions.tsv")["sample"]) == set(panel.lines["depmap"][40:])
 
 
 def test_the_advice_on_the_scale_can_be_followed(saved, tmp_path):

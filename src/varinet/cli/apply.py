@@ -6,11 +6,14 @@ from typing import Any
 
 import pandas as pd
 
-from varinet.analysis import replication
+from varinet.analysis.replication import Replication
+from varinet.analysis.replication.edges import predict
+from varinet.analysis.replication.second import Matching, comparable
 from varinet.config.files import merge, read_config
 from varinet.config.inputs import InputSettings
 from varinet.config.run import RunSettings
 from varinet.errors import InputError
+from varinet.inputs.background import other_ids
 from varinet.inputs.columns import is_class
 from varinet.inputs.covariates import automatic_covariates
 from varinet.inputs.dataset import Dataset
@@ -18,10 +21,11 @@ from varinet.inputs.notes import Notes
 from varinet.inputs.prepare import prepare_cohort
 from varinet.inputs.sample_tables import LINEAGE, read_sample_tables
 from varinet.inputs.units import found_units
-from varinet.profiler import NetworkProfiler, load
+from varinet.profiler import load
+from varinet.report.replication import KINDS, describe, write_replication_report
 from varinet.text import write_table
 
-FILES = ("dropped.tsv", "predictions.tsv", "replication.tsv")
+FILES = ("dropped.tsv", "predictions.tsv", "replication.tsv", "findings.tsv", "report.html")
 
 
 def apply_model(
@@ -32,30 +36,42 @@ def apply_model(
     options: dict[str, Any],
     columns: list[str] | None,
     adjust: bool,
-    ids_reused: bool,
+    matching: Matching,
 ) -> None:
     """`configs` and `options` describe the second cohort, and `columns` are its modulator's."""
     if taken := [outdir / name for name in FILES if (outdir / name).exists()]:
         raise InputError(f"{taken[0]} exists already and was left as it is. Choose another outdir.")
     model, notes = load(folder, modulator), Notes()
     given = merge(*map(read_config, configs), options, {} if adjust else {"covariates": []})
-    data = _second_cohort(model.data_, _settings(model.data_, given, columns), adjust)
-    cohort = replication.comparable(model, data, notes, ids_reused)
-    table = replication.replicate(model, cohort)
-    predictions = replication.predict(model, cohort, notes)
-    tables = (pd.concat([cohort.notes, notes.frame()]), predictions.rename_axis("sample"), table)
-    for name, frame in zip(FILES, tables, strict=True):
+    settings = _settings(model.data_, given, columns, bool(matching.classes))
+    second = _second_cohort(model.data_, settings, adjust, matching)
+    replication = Replication(model.data_, second, model.scan_, model)
+    edges, predictions = replication.edges(), predict(model, second, notes).rename_axis("sample")
+    tables = (pd.concat([second.notes, notes.frame()]), predictions, edges, replication.findings())
+    for name, frame in zip(FILES, tables, strict=False):
         write_table(frame, outdir / name)
-    print(*_summary(table, model, cohort), f"The table is {outdir / FILES[-1]}.", sep="\n")
+    write_replication_report(replication, edges, outdir / FILES[-1])
+    print(*_summary(replication, edges), f"The report is {outdir / FILES[-1]}.", sep="\n")
 
 
-def _settings(fitted: Dataset, given: dict[str, Any], columns: list[str] | None) -> InputSettings:
+def read_classes(pairs: list[str]) -> dict[str, str]:
+    """What `--class SECOND=FIRST` says."""
+    if bad := [pair for pair in pairs if not all(pair.rpartition("="))]:
+        raise InputError(f"--class takes SECOND=FIRST, such as Positive=ER+, and not {bad[0]!r}.")
+    return {second: first for second, _, first in (pair.rpartition("=") for pair in pairs)}
+
+
+def _settings(
+    fitted: Dataset, given: dict[str, Any], columns: list[str] | None, mapped: bool
+) -> InputSettings:
     """What is not `given` is as in the fit. A run's config will do: only its keys on reading count."""
     if not given.get("expression"):
         raise InputError("Give the second cohort with --expression, or with --configfile.")
     of_runs = RunSettings.model_fields.keys() - InputSettings.model_fields.keys()
     given = {key: value for key, value in given.items() if key not in of_runs and value is not None}
     name, kind, sources = fitted.modulator.name, fitted.modulator.kind, list(fitted.modulator.sources)
+    if kind == "value":  # text then gets the advice to map its classes
+        kind = "classes" if mapped else "auto"
     listed = InputSettings.parse(given).modulators if "modulators" in given else ()
     own = next((each.model_dump() for each in listed if each.name == name or len(listed) == 1), {})
     columns = columns or own.get("columns") or sources
@@ -71,39 +87,30 @@ def _settings(fitted: Dataset, given: dict[str, Any], columns: list[str] | None)
     )
     typed = [column for column in settings.covariates if column in asked]
     typed = [column for column in typed if column not in (*settings.as_classes, *settings.as_numbers)]
-    return settings.model_copy(
-        update={
-            "as_classes": (*settings.as_classes, *(column for column in typed if is_class(asked[column]))),
-            "as_numbers": (
-                *settings.as_numbers,
-                *(column for column in typed if not is_class(asked[column])),
-            ),
-            "unit": _same_unit(fitted, settings) if settings.unit is None else settings.unit,
-        }
-    )
+    update = {
+        "as_classes": (*settings.as_classes, *(column for column in typed if is_class(asked[column]))),
+        "as_numbers": (*settings.as_numbers, *(column for column in typed if not is_class(asked[column]))),
+    }
+    return settings.model_copy(update=update)
 
 
-def _same_unit(fitted: Dataset, settings: InputSettings) -> str | None:
-    """The column that the fit declared as its units, if the second cohort has one of that name."""
-    if fitted.units is None or fitted.units.is_unique or found_units(fitted.notes):
-        return None
-    name = str(fitted.units.name)
-    return name if read_sample_tables(settings, [], Notes()).has(name) else None
-
-
-def _second_cohort(fitted: Dataset, settings: InputSettings, adjust: bool) -> Dataset:
+def _second_cohort(fitted: Dataset, settings: InputSettings, adjust: bool, matching: Matching) -> Dataset:
+    tables = read_sample_tables(settings, settings.modulators[0].columns, Notes())
+    units = fitted.units
+    declared = units is not None and not units.is_unique and not found_units(fitted.notes)
+    if units is not None and declared and settings.unit is None and tables.has(str(units.name)):
+        settings = settings.model_copy(update={"unit": units.name})
     cohort = prepare_cohort(settings)
     if not adjust:
         cohort = replace(cohort, covariates=cohort.covariates[[]], automatic=())
-    return cohort.dataset(fitted.modulator.name)
+    ids = other_ids(tables.linked_to(cohort.samples), cohort.samples)
+    return comparable(fitted, cohort, replace(matching, other_ids=ids))
 
 
-def _summary(table: pd.DataFrame, model: NetworkProfiler, cohort: Dataset) -> list[str]:
-    units = cohort.units
-    shared = "" if units is None or units.is_unique else f", from {units.nunique():,} units ({units.name})"
-    lines = [f"Second cohort: {len(cohort.samples):,} samples{shared}."]
-    for column, title in (("edge", "Edges"), ("change", f"Changes with {model.modulator_.name}")):
-        counts = table.loc[table[column] != "", column].value_counts()
-        verdicts = ", ".join(f"{verdict} {count:,}" for verdict, count in counts.items())
-        lines.append(f"{title} ({counts.sum():,}): {verdicts or 'none to test'}.")
+def _summary(replication: Replication, edges: pd.DataFrame) -> list[str]:
+    lines, findings = describe(replication), replication.findings()
+    groups = {KINDS[str(kind)]: own["verdict"] for kind, own in findings.groupby("kind", sort=False)}
+    for title, verdicts in (groups | {"Edges": edges["edge"]}).items():
+        counts = ", ".join(f"{verdict} {count:,}" for verdict, count in verdicts.value_counts().items())
+        lines.append(f"{title} ({len(verdicts):,}): {counts or 'none to test'}.")
     return lines

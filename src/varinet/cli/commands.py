@@ -126,7 +126,7 @@ for _name, _help in {
     )(_run_or_check)
 
 
-@app.command(cls=Command, short_help="Test which edges replicate in a second cohort.")
+@app.command(cls=Command, short_help="Test which findings replicate in a second cohort.")
 def apply(
     model: Annotated[Path, typer.Argument(metavar="RUN", help="A finished run's folder, or a saved model.")],
     outdir: Annotated[Path, typer.Option(metavar="DIR", help="A folder for the results.")],
@@ -156,9 +156,19 @@ def apply(
     ids_reused: Annotated[
         bool, typer.Option("--ids-reused", help="IDs that are also in the fit stand for other samples here.")
     ] = False,
+    keep_seen: Annotated[
+        bool, typer.Option("--keep-seen", help="Keep the fit's own samples, as for another assay of them.")
+    ] = False,
+    classes: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--class", metavar="SECOND=FIRST", help="A class that the fit names otherwise. Repeatable."
+        ),
+    ] = None,
 ) -> None:
-    """Apply a fitted model to a second cohort, and test which edges replicate."""
-    from varinet.cli.apply import apply_model
+    """Apply a fitted model to a second cohort, and test which findings and edges replicate."""
+    from varinet.cli.apply import Matching, apply_model, read_classes
 
     options = opt.reading_config(locals())
-    apply_model(model, outdir, modulator, configfile or [], options, columns, not no_covariates, ids_reused)
+    matching = Matching(read_classes(classes or []), ids_reused=ids_reused, keep_seen=keep_seen)
+    apply_model(model, outdir, modulator, configfile or [], options, columns, not no_covariates, matching)

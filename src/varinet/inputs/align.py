@@ -69,6 +69,7 @@ def cohort_of(
     units: Units,
     cleaning: CleaningSettings | Mapping[str, Any] | None,
 ) -> Cohort:
+    """`apart` makes each column of a DataFrame a modulator; otherwise they make one together."""
     notes = Notes()
     cleaning = CleaningSettings.parse(dict(cleaning or {}))
     table = as_table(expression, cleaning.layer)

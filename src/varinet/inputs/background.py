@@ -71,3 +71,13 @@ def sample_labels(tables: SampleTables, samples: pd.Index, given: Mapping[str, s
             labels.setdefault(path, name)
     uses = Counter([*samples, *labels.values()])
     return {sample: name for sample, name in sorted(labels.items()) if uses[name] == 1}
+
+
+def other_ids(tables: SampleTables, samples: pd.Index) -> dict[str, set[str]]:
+    """Each cell line's DepMap, Sanger and COSMIC IDs, as far as the tables give them."""
+    found: dict[str, set[str]] = {}
+    for table, link in tables.usable():
+        for ids in cell_lines.id_columns(table.frame).values():
+            for sample, name in Linked(link, ids).by_sample(samples).items():
+                found.setdefault(str(sample), set()).add(name)
+    return found

@@ -77,8 +77,7 @@ def prepare(settings: InputSettings, modulator: ModulatorSettings) -> Dataset:
 def sample_column(settings: InputSettings, name: str, samples: pd.Index) -> pd.Series:
     """Another column of the sample tables, as numbers or classes, for `samples`; NaN where it is missing."""
     notes = Notes()
-    tables = read_sample_tables(settings, [name], notes)
-    column = tables.linked(tables.possible_ids(list(samples), notes), samples, notes).column(name, notes)
+    column = read_sample_tables(settings, [name], notes).linked_to(samples).column(name, notes)
     tumours = samples.difference(column.link.normals)
     return read_column(column, tumours, declared_type(name, _declared(settings)), notes).reindex(samples)
 

@@ -69,6 +69,10 @@ class SampleTables:
                 link.note_spellings(notes)
         return replace(self, links=links)
 
+    def linked_to(self, samples: pd.Index) -> "SampleTables":
+        """For samples that are known already."""
+        return self.linked(self.possible_ids(list(samples), Notes()), samples, Notes())
+
     def has(self, name: str) -> bool:
         return any(find(name, table.frame.columns) for table in self.tables)
 

@@ -1,6 +1,7 @@
 """Scanning one modulator, or all of a cohort."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +55,7 @@ def scan(
         unscanned(name, 0, problem) if problem else scan_dataset(cohort.dataset(name), chosen).scan
         for name, problem in problems.items()
     ]
-    return Scan.join(scans).across()
+    return replace(Scan.join(scans).across(), cohort=cohort)
 
 
 def given_sets(sets: GivenSets) -> tuple[EnrichmentSettings, Mapping[str, Iterable[str]] | None]:
@@ -87,8 +88,8 @@ def scan_dataset(data: Dataset, sets: ChosenSets) -> Scanned:
         return Scanned(unscanned(name, samples, why, **facts), None)
     pairs = scanner.pairs
     quick = [pairs.quick(contrast) for contrast in scanner.contrasts]
-    if data.units is None and (factor := limits.inflation(scanner.genes, quick[0][1][pairs.once])):
-        return Scanned(unscanned(name, samples, _DEPENDENT.format(factor=factor), **facts), None)
+    if why := _dependent(scanner, quick[0][1]):
+        return Scanned(unscanned(name, samples, why, **facts), None)
 
     found = {"genes": tables.gene_table(scanner)}
     found["sets"], found["members"] = tables.set_tables(scanner, sets)
@@ -118,6 +119,16 @@ _DEPENDENT = (
     "Name the donor or line under `unit`, or give the values as they were before imputation. If the samples "
     "are independent, set `unit: false`."
 )
+
+
+def why_withheld(scanner: Scanner) -> str:
+    """Why a scan of these data would test nothing, or ""."""
+    return _untestable(scanner) or _dependent(scanner, scanner.pairs.quick(scanner.contrasts[0])[1])
+
+
+def _dependent(scanner: Scanner, scores: np.ndarray) -> str:
+    factor = scanner.data.units is None and limits.inflation(scanner.genes, scores[scanner.pairs.once])
+    return _DEPENDENT.format(factor=factor) if factor else ""
 
 
 def _untestable(scanner: Scanner) -> str:

@@ -1,7 +1,7 @@
 """A scan's result, in memory and on disk."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from varinet.config.model import CALLED
+from varinet.inputs.cohort import Cohort
 from varinet.model.scan.scores import Ranking, q_values
 from varinet.store.files import Manifest, write_frame, write_manifest
 from varinet.text import atomic
@@ -79,6 +80,8 @@ class Scan:
     """What changes with each modulator. Scores are signed z values; docs/scan.md explains every column."""
 
     tables: dict[str, pd.DataFrame]
+    cohort: Cohort | None = field(default=None, compare=False, repr=False)
+    """What `scan` was given, which `replicate` needs. It is not stored."""
 
     @classmethod
     def of(cls, modulator: str, tables: dict[str, pd.DataFrame], labels: dict[str, str]) -> "Scan":

@@ -1,12 +1,12 @@
-"""Which of a model's edges, and which of their changes, hold in a second cohort.
+"""A model's edges in a second cohort: whether they hold, how much they change, and what they predict.
 
 The first cohort alone chooses each target's regulators and the shape of each change. The second then gets
 one least-squares fit per target, so its p-values carry no selection bias:
 
     y = covariates + trend in the modulator + Σ_j b_j x_j + Σ_{j changing} g_j x_j shape_j(m)
 
-Tests are one-sided, in the direction first found, with a sandwich (HC3) variance. Where samples share
-units, whole units are left out in place of samples (CR3), and t has the units' degrees of freedom.
+The tests of the edges are one-sided, in the direction first found, with a sandwich (HC3) variance. Where
+samples share units, whole units are left out (CR3), and t has the units' degrees of freedom.
 """
 
 from dataclasses import replace
@@ -16,16 +16,11 @@ import numpy as np
 import pandas as pd
 from scipy import linalg, spatial, stats
 
-from varinet.config.inputs import MIN_SAMPLES
+from varinet.analysis.replication.verdicts import verdicts
 from varinet.config.model import CALLED
-from varinet.errors import InputError
-from varinet.inputs.columns import is_class
 from varinet.inputs.covariates import is_unit
 from varinet.inputs.dataset import Dataset
-from varinet.inputs.names import find_named, match
-from varinet.inputs.notes import Notes, examples
-from varinet.inputs.official.genes import match_genes
-from varinet.inputs.units import found_units
+from varinet.inputs.notes import Notes
 from varinet.model.centring import Centring
 from varinet.model.problem import Trend
 from varinet.model.space import Space
@@ -37,66 +32,8 @@ if TYPE_CHECKING:
 
 SAMPLES_PER_TERM = 3
 TINY = 1e-8
-TESTS = ["second", "p_edge", "change_ratio", "p_change"]
+TESTS = ["second", "p_edge", "change_ratio"]
 Values = TypeVar("Values", np.ndarray, pd.DataFrame)
-
-
-def comparable(model: "NetworkProfiler", cohort: Dataset, notes: Notes, ids_reused: bool = False) -> Dataset:
-    """The cohort with the model's names for genes and classes, and without samples that cannot test it."""
-    fitted = model.data_
-    names = _same_genes(fitted, cohort)
-    notes.add("gene", fitted.expression.columns.difference(list(names)), "absent", "not measured here")
-    expression = cohort.expression[list(names.values())].set_axis(list(names), axis=1).sort_index(axis=1)
-
-    values = cohort.modulator.values.set_axis(fitted.modulator.values.columns, axis=1)
-    for name, column in fitted.modulator.values.items():
-        if is_class(column) != is_class(values[name]):
-            raise InputError(f"The modulator {name!r} holds classes in one cohort and numbers in the other.")
-        if is_class(column):
-            labels = match(values[name].cat.categories, column.cat.categories)
-            values[name] = values[name].astype(object).map(labels).astype(column.dtype)
-    unknown = cohort.samples[values.isna().any(axis=1)]
-    notes.add("sample", unknown, "dropped", "its class is not in the fit")
-    seen = [] if ids_reused else _seen(fitted, cohort)
-    notes.add("sample", seen, "dropped", "it or its unit is in the fit, so it cannot confirm it")
-    kept = cohort.samples.difference([*unknown, *seen])
-    if len(kept) < MIN_SAMPLES:
-        cause = (
-            f"{examples(seen)}, or their units, were in the fit and cannot confirm it. If the same IDs stand "
-            "for others here, pass --ids-reused."
-            if len(seen) >= len(unknown)
-            else f"{examples(unknown)} are in classes that the fit never saw."
-        )
-        raise InputError(f"The second cohort has only {len(kept)} usable samples: {cause}")
-    sources = cohort.modulator.sources.set_axis(fitted.modulator.sources.columns, axis=1)
-    modulator = replace(cohort.modulator, values=values, sources=sources)
-    genes = expression.columns
-    cohort = replace(cohort, expression=expression, modulator=modulator, regulators=genes, targets=genes)
-    return cohort.subset(kept)
-
-
-def _same_genes(fitted: Dataset, cohort: Dataset) -> dict[str, str]:
-    """The cohort's gene for each fitted one that it has."""
-    genes = cohort.expression.columns
-    found = find_named(fitted.expression.columns, genes, cohort.gene_labels)
-    rest = fitted.expression.columns.difference(list(found))
-    return found | match_genes(rest, genes.difference(list(found.values())))
-
-
-def _seen(fitted: Dataset, cohort: Dataset) -> list[str]:
-    seen = cohort.samples.isin(match(cohort.samples, fitted.samples))
-    ours, theirs = _unit_names(fitted), _unit_names(cohort)
-    if ours is not None and theirs is not None and ours.name == theirs.name:
-        seen |= theirs.isin(match(theirs.dropna(), ours.dropna())).to_numpy()
-    return list(cohort.samples[seen])
-
-
-def _unit_names(data: Dataset) -> pd.Series | None:
-    """Units that were found, and not declared, are only numbered; their column has the names."""
-    units = data.units
-    if units is not None and found_units(data.notes):
-        units = data.columns.get(units.name, data.covariates.get(units.name))
-    return units.astype("str") if units is not None and is_class(units) else None
 
 
 def predict(model: "NetworkProfiler", cohort: Dataset, notes: Notes) -> pd.DataFrame:
@@ -116,17 +53,15 @@ def predict(model: "NetworkProfiler", cohort: Dataset, notes: Notes) -> pd.DataF
     return predicted.drop(columns=lacking).copy()
 
 
-def replicate(model: "NetworkProfiler", cohort: Dataset) -> pd.DataFrame:
+def retest_edges(model: "NetworkProfiler", cohort: Dataset) -> pd.DataFrame:
     """A row for each of `model.edges()`, from a `comparable` cohort.
 
     `second` is the edge's strength in the cohort. `change_ratio` is the size of its change there: 1 is as
-    first found, and 0 is none. `edge` and `change` give the verdicts, at a false discovery rate of 5% each.
+    first found, and 0 is none.
     """
     edges = model.edges()[["regulator", "target", "pooled", "low", "high", "q_varies"]].reset_index(drop=True)
     names = cohort.expression.columns
     is_measured = edges["regulator"].isin(names) & edges["target"].isin(names)
-    if len(edges) and not is_measured.any():
-        raise InputError("No edge of the model has both of its genes in the second cohort.")
 
     problem = problem_of(replace(cohort, regulators=names[:1], targets=names[:1]), model.settings)
     twins = _twins(space_of(model.data_, model.settings), problem.space)
@@ -149,12 +84,8 @@ def replicate(model: "NetworkProfiler", cohort: Dataset) -> pd.DataFrame:
         tests[own.index] = _test_target(x, y, own["pooled"].to_numpy(), shapes, nuisance, problem.units)
     edges[TESTS] = tests
     edges["missing_regulators"] = (~edges["regulator"].isin(names)).groupby(edges["target"]).transform("sum")
-    for kind in ("edge", "change"):
-        edges[f"q_{kind}"], edges[kind] = _verdicts(edges[f"p_{kind}"], is_measured)
-    edges.loc[~(edges["q_varies"] < CALLED), "change"] = ""
-    first = ["regulator", "target", "edge", "change", "pooled", "second", "p_edge", "q_edge"]
-    rest = ["low", "high", "q_varies", "change_ratio", "p_change", "q_change", "missing_regulators"]
-    return edges[first + rest].sort_values(["p_change", "p_edge"], kind="stable", ignore_index=True)
+    edges["q_edge"], edges["edge"] = verdicts(edges["p_edge"], is_measured)
+    return edges
 
 
 def _test_target(
@@ -201,11 +132,11 @@ def _test_target(
         terms, weights = [term], [pooled[edge]]
         if is_changing[edge]:
             change = len(free) + term
-            result[edge, 2:] = estimates[change], p_value([change], [1.0])
+            result[edge, 2] = estimates[change]
             # The product of the two cohorts' curves, since an edge that flips sign has a mean of zero.
             terms, weights = [term, change], [pooled[edge], spread[edge]]
         result[edge, :2] = estimates[term], p_value(terms, weights)
-    result[np.isnan(result[:, [1, 1, 3, 3]])] = np.nan
+    result[np.isnan(result[:, 1])] = np.nan
     return result
 
 
@@ -246,13 +177,3 @@ def _basis(terms: np.ndarray) -> np.ndarray:
 
 def _without(basis: np.ndarray, values: Values) -> Values:
     return values - basis @ (basis.T @ np.asarray(values))
-
-
-def _verdicts(p: pd.Series, is_measured: pd.Series) -> tuple[pd.Series, np.ndarray]:
-    tested = p.dropna()
-    q, q_opposite = (
-        pd.Series(stats.false_discovery_control(side), tested.index, float).reindex(p.index)
-        for side in (tested, 1 - tested)
-    )
-    cases = [~is_measured, p.isna(), q < CALLED, q_opposite < CALLED]
-    return q, np.select(cases, ["not measured", "not tested", "replicates", "opposite"], "not shown")
