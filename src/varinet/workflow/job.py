@@ -4,6 +4,7 @@ The file holds the job's arguments. While the job runs it holds its progress ins
 one plain message. A job that succeeds removes it.
 """
 
+import ast
 import errno
 import gc
 import inspect
@@ -95,7 +96,7 @@ def work(terminal: int) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     answers = os.dup(1)
     for line in sys.stdin:
-        file, log = map(Path, json.loads(line))
+        file, log = map(Path, ast.literal_eval(line))
         code = run(file, log, terminal)
         stays = code == 0 and memory.peak_megabytes() < WORKER_MEGABYTES
         os.write(answers, f"{code} {stays:d}\n".encode())

@@ -1,10 +1,9 @@
 """Processes that run one local job after another, since imports cost more than most jobs do.
 
-Snakemake still decides what runs and when. A job's command is then this file, which hands the job to an idle
-worker and exits with its code: `python workers.py SOCKET FILE LOG`. It imports only the standard library.
+Snakemake still decides what runs and when. A job's command is then a short one, which hands the job to an
+idle worker and exits with its code.
 """
 
-import json
 import socket
 import socketserver
 import subprocess
@@ -15,6 +14,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 JOB = [sys.executable, "-P", "-m", "varinet.workflow.job"]
+# SOCKET FILE LOG. With the `socket` module's own imports it would take three times as long.
+HAND_OVER = (
+    "import _socket, sys; to = _socket.socket(_socket.AF_UNIX); to.connect(sys.argv[1]); "
+    "to.sendall(f'{sys.argv[2:]!a}\\n'.encode()); sys.exit(int(to.recv(8) or 1))"
+)
 
 
 class _Server(socketserver.ThreadingUnixStreamServer):
@@ -41,17 +45,10 @@ def serving() -> Iterator[list[str]]:
     """Yields the command that runs a job file in a worker. Only this user can reach the socket."""
     with tempfile.TemporaryDirectory() as folder, _Server(f"{folder}/jobs", None) as server:  # type: ignore[arg-type]
         server.idle = []
-        threading.Thread(target=server.serve_forever, args=[0.1], daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.2], daemon=True).start()
         try:
-            yield [sys.executable, "-I", "-S", __file__, f"{folder}/jobs"]
+            yield [sys.executable, "-I", "-S", "-c", HAND_OVER, f"{folder}/jobs"]
         finally:
             server.shutdown()
             for worker in server.idle:
                 worker.communicate()
-
-
-if __name__ == "__main__":
-    with socket.socket(socket.AF_UNIX) as connection:
-        connection.connect(sys.argv[1])
-        connection.sendall(f"{json.dumps(sys.argv[2:])}\n".encode())
-        sys.exit(int(connection.recv(8) or 1))
