@@ -4,7 +4,7 @@ from varinet.store.scan import Scan, read_scan
 from varinet.text import write_table
 
 
-def main(scans: list[Path], tables: list[Path]) -> None:
-    joined = Scan.join([read_scan(folder) for folder in scans])
+def main(stores: list[Path], tables: list[Path]) -> None:
+    joined = Scan.join([read_scan(folder) for folder in stores])
     for path in tables:
         write_table(getattr(joined, path.stem)(), path)

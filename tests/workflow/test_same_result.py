@@ -2,13 +2,14 @@
 
 import json
 
+import fastparquet
 import numpy as np
 import pandas as pd
 from runs import ROOT, snakemake
 from screens import DRUG, GENES, MODEL, Run, tables
 
 from varinet import NetworkProfiler, load
-from varinet.text import read_result
+from varinet.text import read_result, slug
 
 
 def assert_same_networks(model, other):
@@ -70,3 +71,20 @@ rule mine:
     )
     snakemake("--cores", 2, cwd=tmp_path)
     pd.testing.assert_frame_equal(read_result(tmp_path / "copy.tsv"), finished.edges(), rtol=1e-5, atol=1e-7)
+
+
+def test_the_scan_and_the_effects_changes_are_those_of_the_python_api(run):
+    changes = f"effects/{slug(DRUG)}_changes.tsv"
+    run.start(targets=("scan/pairs.tsv", changes))
+    expression, samples = tables()
+    model = NetworkProfiler(**MODEL).fit(expression, samples[DRUG])
+    for path, expected, column in (
+        ("scan/pairs.tsv", model.scan_.pairs(), "direct"),
+        (changes, model.effect_changes(), "from_edge"),
+    ):
+        both = read_result(run.out / path).merge(expected, on=["regulator", "target"])
+        assert len(both) == len(expected) and both[f"{column}_x"].abs().max() > 0.5
+        np.testing.assert_allclose(both[f"{column}_x"], both[f"{column}_y"], atol=1e-5)
+    for path in run.out.rglob("*.parquet"):
+        with path.open("rb") as file:
+            assert fastparquet.ParquetFile(file).to_pandas().shape == pd.read_parquet(path).shape

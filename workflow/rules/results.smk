@@ -1,7 +1,7 @@
 # The run's main tables, and its record of itself.
 #
 # Needs: cohort/ and store/{modulator}.
-# Makes: edges.tsv, effects/{modulator}.parquet, dropped.tsv, config.yaml and provenance.json.
+# Makes: edges.tsv, effects/, dropped.tsv, config.yaml and provenance.json.
 
 
 rule edges:
@@ -28,6 +28,7 @@ rule effects:
         store=STORE,
     output:
         effects=OUT / "effects/{modulator}.parquet",
+        changes=OUT / "effects/{modulator}_changes.tsv",
     log:
         OUT / "logs/{modulator}/effects.log",
     conda:

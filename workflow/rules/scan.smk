@@ -1,6 +1,6 @@
 # Test what changes with each modulator. This runs beside the fit, and `gather` joins the two.
 #
-# Needs: cohort/, and any GMT files that the config names.
+# Needs: cohort/, and any GMT files that the config names; the tables need store/{modulator}.
 # Makes: work/{modulator}/scan, and the tables under scan/.
 
 
@@ -34,7 +34,7 @@ rule scan:
 
 rule scan_tables:
     input:
-        scans=each_modulator(rules.scan.output.scan),
+        stores=each_modulator(STORE),
     output:
         tables=[
             OUT / f"scan/{name}.tsv"

@@ -56,6 +56,10 @@ class Hooks:
                     current=_outputs(dag.jobs) if any(job.rule.name == "all" for job in dag.jobs) else None,
                     in_use=[Path(path).resolve() for path in self.workflow.configfiles],
                 )
+        if self.workflow.local_exec:
+            # Snakemake's limit of 100 submissions a second has no switch, and polls once a second for every
+            # job that has ever finished. Local jobs need no limit.
+            self.workflow.scheduler.job_rate_limiter = None
         with suppress(OSError):  # without a socket, each job starts a process of its own
             self.worker = self._while_jobs_run.enter_context(workers.serving())
         self._while_jobs_run.enter_context(Monitor(self.folder.jobs, self.layouts))
