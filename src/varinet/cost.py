@@ -68,31 +68,32 @@ class Rate(NamedTuple):
         return self.start + sum(rate * count for rate, count in zip(self[1:], counts, strict=True)) / 1e6
 
 
-# CPU seconds, beside those of the model's own work below, and peak megabytes.
+# CPU seconds, beside the imports and the model's own work below, and peak megabytes.
 RATES = {
     "dataset": (Rate(0.1, cells=0.1), Rate(190, cells=40)),
     "layout": (Rate(0.1, cells=0.05), Rate(260, cells=24)),
-    "scan": (Rate(0.5, tests=1), Rate(350, cells=32, tests=45)),
-    "tune_dataset": (Rate(1, cells=0.05), Rate(290, cells=24, pairs=16, design=80)),
-    "tune_targets": (Rate(1, edges=1), Rate(290, edges=60, cells=32, pairs=14, design=80)),
-    "fit_samples": (Rate(0.8, edges=1), Rate(290, edges=100, cells=32)),
-    "gather": (Rate(0.8, edges=3, cells=0.1), Rate(250, edges=170, cells=24)),
-    "edges": (Rate(0.5, edges=10), Rate(170, edges=330)),
-    "effects": (Rate(0.6, edges=2, design=0.7), Rate(180, edges=250, cells=16)),
-    "summarise": (Rate(0.6, edges=5, design=0.7), Rate(180, edges=180, design=100)),
-    "consensus": (Rate(0.5, edges=3), Rate(170, edges=300)),
-    "netscca": (Rate(2, edges=10, pairs=5), Rate(350, edges=50, cells=8, pairs=140)),
-    "enrich": (Rate(3.5), Rate(480)),
-    "figures": (Rate(5, edges=2), Rate(320, edges=330, cells=24)),
-    "report": (Rate(3, edges=3, design=1.4), Rate(400, edges=300, cells=24, pairs=14)),
-    "xprediction_features": (Rate(1.5), Rate(370, cells=24, pairs=16, design=30)),
-    "xprediction_removals": (Rate(1.5), Rate(300)),
-    "xprediction_permutations": (Rate(3), Rate(300)),
-    "xprediction": (Rate(3, edges=5), Rate(340, edges=300)),
+    "scan": (Rate(0.7, tests=1), Rate(450, cells=32, tests=45)),
+    "tune_dataset": (Rate(0.2, cells=0.05), Rate(290, cells=24, pairs=16, design=80)),
+    "tune_targets": (Rate(0.1, edges=1), Rate(290, edges=60, cells=32, pairs=14, design=80)),
+    "fit_samples": (Rate(0.05, edges=1), Rate(290, edges=100, cells=32)),
+    "gather": (Rate(0.1, edges=3, cells=0.1), Rate(250, edges=170, cells=24)),
+    "edges": (Rate(0.05, edges=10), Rate(170, edges=330)),
+    "effects": (Rate(0.15, edges=2, design=0.7), Rate(180, edges=250, cells=16)),
+    "summarise": (Rate(0.1, edges=5, design=0.7), Rate(180, edges=180, design=100)),
+    "consensus": (Rate(0.1, edges=3), Rate(170, edges=300)),
+    "netscca": (Rate(0.4, edges=10, pairs=5), Rate(350, edges=50, cells=8, pairs=140)),
+    "enrich": (Rate(0.3), Rate(480)),
+    "figures": (Rate(1.5, edges=2), Rate(320, edges=330, cells=24)),
+    "report": (Rate(0.5, edges=3, design=1.4), Rate(400, edges=300, cells=24, pairs=14)),
+    "xprediction_features": (Rate(0.5), Rate(370, cells=24, pairs=16, design=30)),
+    "xprediction_removals": (Rate(1), Rate(300)),
+    "xprediction_permutations": (Rate(2), Rate(300)),
+    "xprediction": (Rate(1, edges=5), Rate(340, edges=300)),
 }
-OTHER = (Rate(0.5), Rate(170))
-SNAKEMAKE_SECONDS = 2.5
-DISK = Rate(8, edges=260, cells=16)
+OTHER = (Rate(0.1), Rate(170))
+SNAKEMAKE_SECONDS = 1.5
+IMPORT_SECONDS = 2.5  # for each local worker, and at most that for each job on a cluster
+DISK = Rate(8, edges=260)
 
 
 def _gram(size: Size) -> float:
@@ -201,7 +202,7 @@ def targets_per_shard(size: Size, model: ModelSettings) -> int:
     """Shards of about `SHARD_SECONDS`, in an even number so that two cores finish together."""
     work = sum(_model_seconds(stage, size, model) for stage in SHARDED)
     # What each shard repeats, such as its Gram matrices, should stay a small part of it.
-    repeated = sum(seconds(stage, replace(size, targets=0), model) for stage in SHARDED)
+    repeated = IMPORT_SECONDS + sum(seconds(stage, replace(size, targets=0), model) for stage in SHARDED)
     if work < 2 * repeated:
         return size.targets
     shards = 2 * math.ceil(work / max(SHARD_SECONDS, 8 * repeated) / 2)

@@ -50,8 +50,13 @@ def forecast(settings: RunSettings, sizes: dict[str, Size], cores: int) -> Forec
         megabytes = max([megabytes, *(cost.megabytes(stage, size, settings.model) for stage, size in jobs)])
     wall = sum(max(sum(step) / cores, max(step)) for step in times if step)
     disk = sum(cost.disk(size, settings.model, settings.effects.max_values) for size in sizes.values())
+    disk += max(8e-6 * size.cells for size in sizes.values())  # the cohort's matrix
     predicted = [size for name, size in sizes.items() if name in settings.predicted()]
     disk += sum(cost.xprediction_disk(size, settings.xprediction) for size in predicted)
+    workers = min(cores, max(map(len, times)))
     return Forecast(
-        cost.SNAKEMAKE_SECONDS + wall, cost.SNAKEMAKE_SECONDS + sum(map(sum, times)), megabytes, disk
+        cost.SNAKEMAKE_SECONDS + cost.IMPORT_SECONDS + wall,
+        cost.SNAKEMAKE_SECONDS + workers * cost.IMPORT_SECONDS + sum(map(sum, times)),
+        megabytes,
+        disk,
     )
