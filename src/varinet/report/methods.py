@@ -129,9 +129,10 @@ def _estimator(model: NetworkProfiler) -> list[str]:
     candidates = count(len(plan.bandwidths), "candidate")
     if not local and not _is_format_1(model):
         text.append(
-            "Single edges, or all edges of a target together, could follow a curve along the modulator. A "
-            f"curve had a normal prior, smoothed by {_kernel(model)}. Whether there was one, its size and "
-            f"its bandwidth (of {candidates}) were estimated by empirical Bayes."
+            "Each edge was constant or followed a curve along the modulator: its own, or one common to its "
+            "target's edges. Curves were posterior means under Gaussian-process priors built from "
+            f"{_kernel(model)} at {count(len(plan.bandwidths), 'bandwidth')}. The weights of the priors, "
+            "and of no change, were estimated for each target by empirical Bayes."
         )
     elif not local:
         text.append(
