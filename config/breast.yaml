@@ -8,6 +8,9 @@ outdir: results/breast
 expression: metabric/expression.tsv.gz
 samples: metabric/samples.tsv
 modulators: [er, TP53_mut]
+# Only genes that both cohorts measured can replicate.
+regulators: shared_genes.txt
+targets: shared_genes.txt
 
 report:
   title: Breast cancer networks by ER status and TP53 mutation

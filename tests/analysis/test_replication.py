@@ -211,3 +211,17 @@ def test_a_scan_replicates_by_the_name_of_its_modulator():
         replicate(found, second, new.rename("IC50"))
     with pytest.raises(InputError, match="cannot confirm it"):
         replicate(found, first, m)
+
+
+def test_a_set_is_not_tested_on_members_that_did_not_carry_it():
+    def drawn(seed):
+        random = np.random.default_rng(seed)
+        m = pd.Series(random.normal(size=200), [f"s{seed}-{at}" for at in range(200)], name="m")
+        slopes = np.r_[np.full(12, 1.0), np.full(5, -0.3), np.zeros(43)]
+        return pd.DataFrame(np.outer(m, slopes) + random.normal(size=(200, 60)), m.index).add_prefix("G"), m
+
+    found = scan(*drawn(0), sets={"mine": [f"G{at}" for at in range(17)]})
+    expression, m = drawn(1)
+    for given, verdict in ((expression, "replicates"), (expression.iloc[:, 12:], "not measured")):
+        findings = replicate(found, given, m).findings().set_index(["kind", "name"])
+        assert findings["verdict"].to_dict()["set_level", "mine"] == verdict

@@ -1,7 +1,7 @@
 """`replicate`, and what it returns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -24,6 +24,7 @@ from varinet.scanning.run import why_withheld
 from varinet.scanning.scanner import Scanner
 from varinet.store.scan import KINDS, Scan
 
+_OF_SEVERAL_GENES = ("wiring", "direct", "set_level", "coherence")
 _EDGE_COLUMNS = [
     *("regulator", "target", "edge", "change", "pooled", "second", "p_edge", "q_edge"),
     *("low", "high", "q_varies", "change_ratio", "p_change", "q_change", "missing_regulators"),
@@ -81,6 +82,8 @@ class Replication:
         table = self.scan.findings().assign(measured=True, second=np.nan)
         if len(table) and not self.withheld:
             table = retest(self.scan, self.second)
+            lost = self._lost_with_the_genes(table)
+            table.loc[lost, "measured"], table.loc[lost, "second"] = False, np.nan
         table["p_second"] = ndtr(-table["second"].astype(float))
         table["q_second"], table["verdict"] = np.nan, ""
         for _, own in table.groupby("kind"):
@@ -88,6 +91,20 @@ class Replication:
             table.loc[own.index, "q_second"], table.loc[own.index, "verdict"] = q, verdict
         table = table.drop(columns="measured")
         return self._with_symbols(table, {"name": "symbol", "partner": "target_symbol"})
+
+    def _lost_with_the_genes(self, table: pd.DataFrame) -> pd.Series:
+        """Findings of several genes that the first cohort itself no longer shows on the shared ones."""
+        several = table["kind"].isin(_OF_SEVERAL_GENES)
+        genes = self.second.expression.columns
+        if len(genes) == self.first.expression.shape[1] or not several.any():
+            return pd.Series(False, table.index)
+        shared = replace(
+            self.first,
+            expression=self.first.expression[genes],
+            regulators=self.second.regulators,
+            targets=self.second.targets,
+        )
+        return several & ~(ndtr(-retest(self.scan, shared)["second"]) < CALLED)
 
     def _with_symbols(self, table: pd.DataFrame, beside: dict[str, str]) -> pd.DataFrame:
         for ids, symbols in beside.items() if self.first.gene_labels else ():
