@@ -2,9 +2,11 @@
 
 import xml.etree.ElementTree as ET
 
+import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
 import pandas as pd
+import pytest
 from small_models import labelled
 
 from varinet import Xprediction
@@ -18,6 +20,12 @@ from varinet.figures import plot_edge, plot_network, save, save_figures
 from varinet.figures.netscca import netscca_figure
 from varinet.figures.xprediction import importance_figure
 from varinet.text import read_result
+
+
+@pytest.fixture(autouse=True)
+def no_open_figures():
+    yield
+    plt.close("all")
 
 
 def test_two_genes_of_one_symbol_stay_apart():

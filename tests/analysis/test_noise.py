@@ -14,12 +14,12 @@ EVERYTHING = SummarySettings(supported_only=False)
 
 
 def fit(seed, hub=0.0, change=0.0, **settings):
-    """Co-expressed regulators. With `hub`, r9 drives ten targets; with `change`, r0 and r1 switch on six."""
+    """Co-expressed regulators. `hub` lets r9 drive ten targets; `change` flips edges of r0, r16 and r24."""
     rng = np.random.default_rng(seed)
     m, x, y = rng.uniform(-1, 1, N), rng.standard_normal((N, P)), rng.standard_normal((N, TARGETS))
     x += np.repeat(rng.standard_normal((N, P // 8)), 8, axis=1)
     y[:, :10] += hub * x[:, [9]]
-    y[:, 10:16] += change * (m * (x[:, 0] + x[:, 1]))[:, None]
+    y[:, 10:16] += change * m[:, None] * x[:, [0, 0, 0, 16, 16, 24]]
     regulators, targets = [f"r{j}" for j in range(P)], [f"t{j}" for j in range(TARGETS)]
     expression = pd.DataFrame(8 + np.c_[x, y] / 2, columns=regulators + targets)
     profiler = NetworkProfiler(progress=False, validate_fit=False, **{"subsamples": 0} | settings)
@@ -42,10 +42,9 @@ def test_targets_of_pure_noise_give_no_ranking(settings):
 def test_a_planted_hub_and_a_planted_change_lead(seed):
     model = fit(seed, hub=0.4, change=1.0)
     first = hubs(median_networks(model)).query("group == 'low'").set_index("gene")
-    assert first.loc["r9", "targets"] >= 9 and set(first.index[:3]) == {"r9", "r0", "r1"}
-    assert set(regulator_change(model)["regulator"][:2]) == {"r0", "r1"}
-    changing = NetSCCA(part="changing").fit(model)
-    assert set(changing.loadings_["C1"].abs().nlargest(2).index) == {"r0", "r1"}
+    assert first.loc["r9", "targets"] >= 9 and set(first.index[:3]) == {"r9", "r0", "r16"}
+    assert list(regulator_change(model)["regulator"][:3]) == ["r0", "r16", "r24"]
+    assert NetSCCA(part="changing").fit(model).loadings_["C1"].idxmax() == "r0"
 
 
 def test_a_strong_edge_that_half_samples_do_not_repeat_is_left_out(shared):

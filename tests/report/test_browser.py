@@ -172,7 +172,8 @@ def test_names_stay_text(all_kinds, open_report):
     assert set(labels(page)) == set(GENES)
     assert page.inner_text("h1") == page.title() == "<b>title" and "<!--<script>" in page.inner_text("header")
     assert MODULATOR in page.inner_text(".verdict:visible h2")
-    assert page.text_content("#scatter .xtitle") == f"{REGULATOR} expression"
+    titles = {page.text_content(f"#scatter .{axis}title") for axis in "xy"}
+    assert titles == {f"{REGULATOR} expression", f"{TARGET} expression"}
     assert page.text_content("#curve .xtitle").startswith(MODULATOR)
     sample = screen()[1].index[1]
     type_in(page, "#sample", sample)

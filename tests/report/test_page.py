@@ -124,7 +124,7 @@ def test_the_page_shows_symbols_and_names_and_keeps_the_ids_for_its_search(tmp_p
     write_report(labelled(), tmp_path / "report.html")
     data = read(tmp_path / "report.html")[1]
     view = data["views"][0]
-    assert (view["edges"][0]["regulator"], view["edges"][0]["target"]) == ("TP53", "MDM2")
+    assert {view["edges"][0]["regulator"], view["edges"][0]["target"]} == {"TP53", "MDM2"}
     assert dict(view["genes"])["TP53"]["id"] == "ENSG1" and "TP53" in dict(view["wide"])
     assert dict(zip(view["sampleIds"], view["samples"], strict=True))["DATA.7"] == "HCC-7"
     shown = json.dumps([data["tables"], data["charts"]])
@@ -153,7 +153,7 @@ def test_a_covariate_that_follows_the_modulator_is_pointed_out():
             ["Stability"],
         ),
         ("untested", ["lasso"], ["score test", "cross-validation"]),
-        ("classes", ["3 ordered classes", "other classes"], ["Gaussian"]),
+        ("classes", ["3 ordered classes", "other classes"], ["Gaussian kernel"]),
         ("values", ["a and b", "multivariate"], []),
         ("module", ["first principal component"], []),
         ("survival", ["martingale", "months and died"], []),

@@ -42,7 +42,12 @@ def pairs_of(edges: pd.DataFrame) -> pd.MultiIndex:
     return pd.MultiIndex.from_frame(edges[EDGE])
 
 
+def surest_first(edges: pd.DataFrame) -> pd.DataFrame:
+    """Rows of `edges()`. A pair's two directions share their p-value, so the one that moves more leads."""
+    return edges.iloc[np.lexsort((-(edges["high"] - edges["low"]).abs(), edges["p_varies"]))]
+
+
 def one_per_pair(edges: pd.DataFrame) -> pd.DataFrame:
-    """Rows of `edges()`, surest first. A → B and B → A are one finding, told by the arrow that moves more."""
-    edges = edges.iloc[np.lexsort((-(edges["high"] - edges["low"]).abs(), edges["p_varies"]))]
+    """A → B and B → A are one finding."""
+    edges = surest_first(edges)
     return edges[~pd.DataFrame(np.sort(edges[EDGE].to_numpy(object), axis=1)).duplicated().to_numpy()]

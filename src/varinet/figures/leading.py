@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from varinet.analysis.evidence import surest_first
 from varinet.config.model import CALLED
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ def leading_edges(edges: pd.DataFrame, top: int) -> pd.DataFrame:
     """
     varying, known = edges["q_varies"] < CALLED, edges["stability"].notna()
     size = peak(edges)
-    parts = [edges.loc[varying, "p_varies"].nsmallest(top)]
+    parts = [surest_first(edges[varying])["p_varies"].head(top)]
     parts += [size[~varying & part].nlargest(top) for part in (known, ~known)]
     return edges.loc[pd.concat(parts).index[:top]].reset_index(drop=True)
 

@@ -15,6 +15,7 @@ from varinet.analysis.evidence import one_per_pair
 from varinet.config.model import CALLED
 from varinet.figures.axis import is_pooled
 from varinet.figures.leading import peak
+from varinet.inputs.covariates import is_unit
 from varinet.report.blocks import count, listed
 
 if TYPE_CHECKING:
@@ -220,11 +221,14 @@ def _of_prediction(facts: Facts) -> str:
 
 
 def _of_the_design(facts: Facts) -> str:
-    modulator, covariates = facts.model.modulator_, list(facts.model.data_.covariates.columns)
+    data = facts.model.data_
+    modulator, covariates = data.modulator, list(data.covariates.columns)
     text = [MEANING.get(modulator.kind, "").format(listed(list(modulator.sources)))]
     share = facts["covariate_share"]
     if not covariates:
         text.append("There is no covariate, so a change may come from tissue or batch.")
+    elif any(is_unit(column, data.units) for _, column in data.covariates.items()):
+        text.append(f"The fit allows for {listed(covariates)}.")  # the test sees units, not their share
     elif share is not None:
         explains = "explains " if len(covariates) == 1 else "explain "
         explains += f"{share:.0%}" if share >= 0.005 else "almost none"
