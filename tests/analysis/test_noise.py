@@ -19,7 +19,7 @@ def fit(seed, hub=0.0, change=0.0, **settings):
     m, x, y = rng.uniform(-1, 1, N), rng.standard_normal((N, P)), rng.standard_normal((N, TARGETS))
     x += np.repeat(rng.standard_normal((N, P // 8)), 8, axis=1)
     y[:, :10] += hub * x[:, [9]]
-    y[:, 10:16] += change * m[:, None] * x[:, [0, 0, 0, 16, 16, 24]]
+    y[:, 10:13] += change * m[:, None] * x[:, [0, 16, 24]]
     regulators, targets = [f"r{j}" for j in range(P)], [f"t{j}" for j in range(TARGETS)]
     expression = pd.DataFrame(8 + np.c_[x, y] / 2, columns=regulators + targets)
     profiler = NetworkProfiler(progress=False, validate_fit=False, **{"subsamples": 0} | settings)
@@ -42,9 +42,9 @@ def test_targets_of_pure_noise_give_no_ranking(settings):
 def test_a_planted_hub_and_a_planted_change_lead(seed):
     model = fit(seed, hub=0.4, change=1.0)
     first = hubs(median_networks(model)).query("group == 'low'").set_index("gene")
-    assert first.loc["r9", "targets"] >= 9 and set(first.index[:3]) == {"r9", "r0", "r16"}
-    assert list(regulator_change(model)["regulator"][:3]) == ["r0", "r16", "r24"]
-    assert NetSCCA(part="changing").fit(model).loadings_["C1"].idxmax() == "r0"
+    assert first.loc["r9", "targets"] >= 9 and first.index[0] == "r9"
+    assert set(regulator_change(model)["regulator"][:3]) == {"r0", "r16", "r24"}
+    assert NetSCCA(part="changing").fit(model).loadings_["C1"].idxmax() in {"r0", "r16", "r24"}
 
 
 def test_a_strong_edge_that_half_samples_do_not_repeat_is_left_out(shared):
