@@ -18,6 +18,7 @@ from varinet.model.trend import choose_trend
 from varinet.networks.encoding import problem_of
 
 LIST = ", "
+SAMPLES_PER_SQUARE = 50
 
 
 class Scanner:
@@ -25,7 +26,7 @@ class Scanner:
         self.data = data
         # The tests weigh the units themselves, and as a covariate they could leave nothing of the modulator.
         twice = [name for name, column in data.covariates.items() if _same_groups(column, data.units)]
-        problem = problem_of(replace(data, covariates=data.covariates.drop(columns=twice)), ModelSettings())
+        problem = problem_of(replace(data, covariates=_bent(data.covariates.drop(columns=twice))), ModelSettings())
         self.genes = Genes(problem, choose_trend(problem))
         self.contrasts, self.sets = self.genes.contrasts, Sets(self.genes)
         self.names = data.regulators.append(data.targets[problem.own < 0])
@@ -68,6 +69,14 @@ class Scanner:
     @cached_property
     def _plain_names(self) -> list[str]:
         return self.names.to_list()
+
+
+def _bent(covariates: pd.DataFrame) -> pd.DataFrame:
+    """With the square of each number: depth flattens slopes along a curve, which the modulator could follow."""
+    numbers = covariates.loc[:, [not is_class(own) and own.nunique() > 2 for _, own in covariates.items()]]
+    if len(covariates) < SAMPLES_PER_SQUARE * numbers.shape[1] or numbers.empty:
+        return covariates
+    return pd.concat([covariates, ((numbers - numbers.mean()) ** 2).add_suffix(" squared")], axis=1)
 
 
 def _same_groups(column: pd.Series, units: pd.Series | None) -> bool:

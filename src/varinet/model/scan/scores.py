@@ -109,7 +109,7 @@ class Scores:
     def of(cls, z: np.ndarray, contrasts: Sequence[Contrast]) -> "Scores":
         """From contrasts x tests, by Šidák's correction with the contrasts' weights."""
         if len(contrasts) == 1:
-            return cls(z[0], np.zeros(z.shape[1], np.int16), np.sign(z[0]).astype(np.int8))
+            return cls(z[0], np.zeros(z.shape[1], np.int16), np.sign(np.nan_to_num(z[0])).astype(np.int8))
         weights = np.array([contrast.weight for contrast in contrasts])[:, None]
         p = -np.expm1(np.log1p(-np.minimum(p_of(z), 1 - 1e-16)) / weights)
         best, tests = np.nan_to_num(p, nan=2).argmin(axis=0), np.arange(z.shape[1])
