@@ -55,7 +55,7 @@ def choose_trend(problem: Problem) -> Trend:
     space = problem.space
     if space.dimensions == 0:
         return Trend(0)
-    genes = np.vstack([problem.x, problem.y[problem.own < 0]])
+    genes = _telling_genes(problem)
     effects = _design_effects(problem, genes)
     room = space.n / np.median(effects) / SAMPLES_PER_TERM / space.dimensions
     trend = Trend(DEGREES[0] if space.n / SAMPLES_PER_TERM / space.dimensions >= DEGREES[0] else 1)
@@ -70,6 +70,18 @@ def choose_trend(problem: Problem) -> Trend:
         if not found:
             return trend
         _, trend, errors = max(found, key=lambda candidate: candidate[0])
+
+
+def _telling_genes(problem: Problem) -> np.ndarray:
+    """At most `GENES_AT_ONCE`: those that a cubic suits worst, and an even choice of the others."""
+    genes = np.vstack([problem.x, problem.y[problem.own < 0]], dtype=np.float32)
+    if len(genes) <= GENES_AT_ONCE:
+        return genes
+    richest = Trend(DEGREES[-1], 3, sloped=True)
+    along = [genes @ _centring(problem, trend).basis.T.astype(np.float32) for trend in (Trend(3), richest)]
+    cubic, rich = (np.einsum("ij,ij->i", genes, genes) - (part**2).sum(axis=1) + 1e-3 for part in along)
+    worst = np.argsort(rich / cubic, kind="stable")[: GENES_AT_ONCE // 8]
+    return genes[np.union1d(worst, np.linspace(0, len(genes) - 1, GENES_AT_ONCE - len(worst)).astype(int))]
 
 
 def _richer(problem: Problem, genes: np.ndarray, trend: Trend, room: float) -> Iterator[tuple[Trend, float]]:

@@ -64,7 +64,7 @@ def covariate_rows(fitted: pd.DataFrame, covariates: pd.DataFrame) -> np.ndarray
     return np.vstack(rows)
 
 
-def _standardise(expression: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def standardise(expression: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     values = np.array(expression.to_numpy().T, dtype=float, order="C")
     mean = values.mean(axis=1)
     values -= mean[:, None]
@@ -75,7 +75,7 @@ def _standardise(expression: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.n
 
 
 def gene_scales(data: Dataset) -> pd.DataFrame:
-    _, mean, deviation = _standardise(data.expression)
+    _, mean, deviation = standardise(data.expression)
     return pd.DataFrame({"gene": data.expression.columns, "mean": mean, "deviation": deviation})
 
 
@@ -88,8 +88,8 @@ def unit_codes(data: Dataset) -> np.ndarray | None:
 
 def problem_of(data: Dataset, settings: ModelSettings) -> Problem:
     return Problem(
-        _standardise(data.expression[data.regulators])[0],
-        _standardise(data.expression[data.targets])[0],
+        standardise(data.expression[data.regulators])[0],
+        standardise(data.expression[data.targets])[0],
         data.regulators.get_indexer(data.targets),
         space_of(data, settings),
         covariate_rows(data.covariates, data.covariates),

@@ -11,7 +11,7 @@ from varinet.errors import DamagedError
 from varinet.inputs.dataset import Dataset
 from varinet.model.kernels import typical_size
 from varinet.model.problem import Curves, Fitted, Plan, Recipe, Tuned
-from varinet.model.scan.scores import p_of
+from varinet.model.scan.significance import p_of
 from varinet.networks.encoding import gene_scales, space_of
 from varinet.networks.inference import stability_of
 from varinet.store.result import Tables

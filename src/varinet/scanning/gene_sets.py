@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,11 @@ from varinet.config.enrichment import EnrichmentSettings
 from varinet.inputs.cohort import Cohort
 from varinet.inputs.dataset import Dataset
 from varinet.inputs.gene_sets import load_sets, symbols
-from varinet.model.centring import Centring
-from varinet.model.scan.sets import programmes
-from varinet.networks.encoding import covariate_rows
+from varinet.model.problem import Problem, Trend
+from varinet.model.scan.genes import Genes
+from varinet.model.scan.sets import Sets, programmes
+from varinet.model.space import Space
+from varinet.networks.encoding import covariate_rows, standardise
 from varinet.scanning.scanner import LIST
 
 FEWEST_GENES = 5
@@ -29,6 +32,18 @@ class ChosenSets:
     genes: pd.Index
     members: sparse.csr_array
     """Sets x genes."""
+    samples: pd.Index
+    coherence: np.ndarray
+    """Sets x samples: the terms of coherence with no modulator's trend taken out, for a quick score."""
+
+    def rows(self, places: np.ndarray) -> list[np.ndarray]:
+        """Each set's members, given each gene's place or −1."""
+        return _rows(self.members, places)
+
+
+def _rows(members: sparse.csr_array, places: np.ndarray) -> list[np.ndarray]:
+    listed = places[members.indices]
+    return [(own := listed[start:stop])[own >= 0] for start, stop in pairwise(members.indptr)]
 
 
 def choose_sets(
@@ -52,10 +67,18 @@ def choose_sets(
     order = order.sort_values(["go", "missing", "size", "set"], ascending=[True, True, False, True]).index
     table, members = _distinct(table.loc[order], members[order.to_numpy()])
 
-    found, found_members = _programmes(cohort)
+    z, nowhere = (
+        covariate_rows(cohort.covariates, cohort.covariates),
+        Space(np.zeros((len(cohort.samples), 1))),
+    )
+    values = standardise(cohort.expression)[0]
+    whole = Genes(Problem(values, values[:0], np.empty(0, int), nowhere, z), Trend(0))
+    found, found_members = _programmes(whole, [cohort.gene_labels.get(gene, gene) for gene in genes])
     table = pd.concat([table, found], ignore_index=True)[["set", "name", "source", "alike", "family"]]
     table["set"] = table["set"].mask(table["set"].duplicated(), table["set"] + " (" + table["source"] + ")")
-    return ChosenSets(table, genes, sparse.csr_array(sparse.vstack([members, found_members])))
+    members = sparse.csr_array(sparse.vstack([members, found_members]))
+    terms = Sets(whole).coherence_terms(_rows(members, np.arange(len(genes))))
+    return ChosenSets(table, genes, members, cohort.samples, terms)
 
 
 def _distinct(table: pd.DataFrame, members: sparse.csr_array) -> tuple[pd.DataFrame, sparse.csr_array]:
@@ -73,12 +96,9 @@ def _distinct(table: pd.DataFrame, members: sparse.csr_array) -> tuple[pd.DataFr
     return table.iloc[list(alike)].assign(alike=list(alike.values())), members[np.array(list(alike), int)]
 
 
-def _programmes(cohort: Cohort | Dataset) -> tuple[pd.DataFrame, sparse.csr_array]:
-    genes, z = cohort.expression.columns, covariate_rows(cohort.covariates, cohort.covariates)
-    rows = Centring(np.ones(len(cohort.samples)), z).centre(cohort.expression.to_numpy().T).astype(np.float32)
-    rows /= np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9
-    found = [own for own in programmes(rows) if len(own) >= FEWEST_GENES]
-    names = ["/".join(cohort.gene_labels.get(gene, gene) for gene in genes[own[:3]]) for own in found]
+def _programmes(whole: Genes, genes: list[str]) -> tuple[pd.DataFrame, sparse.csr_array]:
+    found = [own for own in programmes(whole.levels[:-1]) if len(own) >= FEWEST_GENES]
+    names = ["/".join(genes[row] for row in own[:3]) for own in found]
     members = sparse.lil_array((len(found), len(genes)), dtype=np.int32)
     for row, own in enumerate(found):
         members[row, own] = 1

@@ -1,15 +1,18 @@
 """A scan's findings, tested again in other data: a second cohort, or the same with one more covariate."""
 
+from itertools import islice
+
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
 from varinet.inputs.dataset import Dataset
+from varinet.model.scan.coexpression import exact_z
 from varinet.model.scan.direct import ROWS, beyond_curves
 from varinet.model.scan.genes import blocks
 from varinet.model.scan.guards import Edges, z_scores
 from varinet.model.scan.pairs import ADJUSTED
-from varinet.model.scan.scores import p_of
+from varinet.model.scan.significance import p_of
 from varinet.model.scan.wiring import FEWEST_EDGES
 from varinet.scanning.gene_sets import FEWEST_GENES
 from varinet.scanning.scanner import LIST, Scanner
@@ -74,7 +77,7 @@ def _wiring(scanner: Scanner, scan: Scan, own: pd.DataFrame) -> tuple[np.ndarray
     z = np.full((len(scanner.contrasts), measured.sum()), np.nan)
     for number, (j, both_ways) in enumerate(zip(rows[measured], mixed[measured], strict=True)):
         if len(z) and scanner.wiring.edges[j] >= FEWEST_EDGES:
-            together, squares = scanner.wiring.guarded(j, every_test=False)
+            together, squares = list(islice(scanner.wiring.tests(j), 3))[-1]  # as far as the curves
             z[:, number] = _one_sided(squares) if both_ways else together
     return measured, z
 
@@ -87,7 +90,7 @@ def _one_sided(size: np.ndarray) -> np.ndarray:
 def _coexpression(scanner: Scanner, scan: Scan, own: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     j, k = _rows(scanner, own["name"]), _rows(scanner, own["partner"])
     measured = (j >= 0) & (k >= 0)
-    return measured, scanner.pairs.coexpression_z(j[measured], k[measured])
+    return measured, exact_z(scanner.genes, j[measured], k[measured])
 
 
 def _direct(scanner: Scanner, scan: Scan, own: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,8 @@ from varinet.inputs.dataset import Dataset
 from varinet.inputs.units import found_units
 from varinet.model.scan import limits
 from varinet.model.scan.coexpression import coexpression, whole_network
-from varinet.model.scan.direct import Direct
+from varinet.model.scan.direct import Direct, plain_z
+from varinet.model.scan.matrix import calibrate
 from varinet.scanning import tables
 from varinet.scanning.confounders import confounders
 from varinet.scanning.gene_sets import ChosenSets, choose_sets
@@ -87,16 +89,17 @@ def scan_dataset(data: Dataset, sets: ChosenSets) -> Scanned:
     if why := _untestable(scanner):
         return Scanned(unscanned(name, samples, why, **facts), None)
     pairs = scanner.pairs
-    quick = [pairs.quick(contrast) for contrast in scanner.contrasts]
-    if why := _dependent(scanner, quick[0][1]):
+    correlations, slopes = map(list, zip(*map(pairs.quick, scanner.contrasts), strict=True))
+    if why := _dependent(scanner, slopes[0]):
         return Scanned(unscanned(name, samples, why, **facts), None)
 
-    found = {"genes": tables.gene_table(scanner)}
+    calibrate(pairs, slopes, partial(plain_z, pairs))
+    found = {"genes": tables.gene_table(scanner, slopes)}
     found["sets"], found["members"] = tables.set_tables(scanner, sets)
     edges = None
     if pairs.tested:
-        together = coexpression(pairs, [scores for scores, _ in quick])
-        direct = Direct(pairs, [scores for _, scores in quick])
+        together = coexpression(pairs, correlations)
+        direct = Direct(pairs, slopes)
         found["pairs"], edges = (
             tables.pair_table(scanner, together, direct),
             tables.edge_scores(scanner, direct),
@@ -104,13 +107,15 @@ def scan_dataset(data: Dataset, sets: ChosenSets) -> Scanned:
         facts |= {"pairs_tested": pairs.tested, "q_network": whole_network(together)}
         facts |= zip(["smallest_change", "smallest_change_noise"], limits.smallest_change(pairs), strict=True)
         for kind, scores in (("coexpression", together), ("direct", direct.scores)):
-            facts[kind] = int((np.abs(scores.z[pairs.once]) >= scores.ranking.cut(CALLED)).sum())
+            facts[kind] = scores.ranking.passing(CALLED)
     for kind, (table, score) in KINDS.items():
         if table != "pairs":
             facts[kind] = int((found[table][f"q_{score}"] < CALLED).sum())
     found["modulators"] = _summary(samples, **facts)
-    found["confounders"] = confounders(Scan.of(name, found, {}), data)
-    return Scanned(Scan.of(name, found, data.gene_labels), edges)
+    result = Scan.of(name, found, data.gene_labels)
+    if len(rivals := confounders(result, data)):
+        result = Scan.of(name, found | {"confounders": rivals}, data.gene_labels)
+    return Scanned(result, edges)
 
 
 _DEPENDENT = (
@@ -127,7 +132,7 @@ def why_withheld(scanner: Scanner) -> str:
 
 
 def _dependent(scanner: Scanner, scores: np.ndarray) -> str:
-    factor = scanner.data.units is None and limits.inflation(scanner.genes, scores[scanner.pairs.once])
+    factor = scanner.data.units is None and limits.inflation(scanner.pairs, scores)
     return _DEPENDENT.format(factor=factor) if factor else ""
 
 

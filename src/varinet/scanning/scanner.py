@@ -26,7 +26,9 @@ class Scanner:
         self.data = data
         # The tests weigh the units themselves, and as a covariate they could leave nothing of the modulator.
         twice = [name for name, column in data.covariates.items() if _same_groups(column, data.units)]
-        problem = problem_of(replace(data, covariates=_bent(data.covariates.drop(columns=twice))), ModelSettings())
+        problem = problem_of(
+            replace(data, covariates=_bent(data.covariates.drop(columns=twice))), ModelSettings()
+        )
         self.genes = Genes(problem, choose_trend(problem))
         self.contrasts, self.sets = self.genes.contrasts, Sets(self.genes)
         self.names = data.regulators.append(data.targets[problem.own < 0])

@@ -7,14 +7,15 @@ from varinet.config.model import CALLED
 from varinet.model.scan.coexpression import end_correlations
 from varinet.model.scan.direct import Direct
 from varinet.model.scan.matrix import PairScores
-from varinet.model.scan.scores import Scores, q_values
+from varinet.model.scan.scores import Scores, promising
+from varinet.model.scan.significance import q_values
 from varinet.scanning.gene_sets import FEWEST_GENES, ChosenSets
 from varinet.scanning.scanner import Scanner
 from varinet.store.scan import EdgeScores
 
 BEST_PAIRS, MOST_PAIRS = 1000, 200_000
-CARRIERS = 10  # genes named for a set
-CARRIED_UP_TO = 0.25  # the q-value up to which they are
+BEST_SETS = 50  # whose coherence is always worked out exactly
+CARRIERS = 10  # genes named for a called set
 
 
 def _columns(
@@ -27,9 +28,9 @@ def _columns(
     }
 
 
-def gene_table(scanner: Scanner) -> pd.DataFrame:
+def gene_table(scanner: Scanner, slopes: list[np.ndarray]) -> pd.DataFrame:
     genes, contrasts = scanner.genes, scanner.contrasts
-    level, (wiring, mixed) = Scores.of(genes.level, contrasts), scanner.wiring.scores()
+    level, (wiring, mixed) = Scores.of(genes.level, contrasts), scanner.wiring.scores(slopes)
     table = pd.DataFrame(
         {"gene": scanner.names}
         | _columns(scanner, "level", level)
@@ -54,12 +55,8 @@ def gene_table(scanner: Scanner) -> pd.DataFrame:
 
 def set_tables(scanner: Scanner, chosen: ChosenSets) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The sets, and the members of those that are called."""
-    genes, contrasts, members = scanner.genes, scanner.contrasts, chosen.members
-    row = scanner.names.get_indexer(chosen.genes)
-    row = np.where(genes.usable[row], row, -1)
-    sets = [own[own >= 0] for own in np.split(row[members.indices], members.indptr[1:-1])][
-        : len(chosen.table)
-    ]
+    genes, contrasts, row = scanner.genes, scanner.contrasts, scanner.names.get_indexer(chosen.genes)
+    sets = chosen.rows(np.where(genes.usable[row], row, -1))
     sizes = np.array([len(own) for own in sets], int)
     table = chosen.table.assign(size=sizes)[sizes >= FEWEST_GENES].reset_index(drop=True)
     sets = [own for own in sets if len(own) >= FEWEST_GENES]
@@ -68,11 +65,15 @@ def set_tables(scanner: Scanner, chosen: ChosenSets) -> tuple[pd.DataFrame, pd.D
     weights = len(table) / max(len(counts), 1) / counts[family]
 
     level = Scores.of(scanner.sets.level(sets), contrasts)
-    coherence = Scores.of(scanner.sets.coherence(sets), contrasts)
+    samples = chosen.samples.get_indexer(scanner.data.samples)
+    z = genes.of_rows(chosen.coherence[sizes >= FEWEST_GENES].take(samples, axis=1))
+    exact = promising(Scores.of(z, contrasts), weights, BEST_SETS)
+    z[:, exact] = scanner.sets.coherence([sets[number] for number in exact])
+    coherence = Scores.of(z, contrasts)
     for name, scores in (("level", level), ("coherence", coherence)):
         table = table.assign(**_columns(scanner, name, scores, weights))
         carriers = [""] * len(sets)
-        for number in np.flatnonzero(table[f"q_{name}"] < CARRIED_UP_TO):
+        for number in np.flatnonzero(table[f"q_{name}"] < CALLED):
             own, contrast = sets[number], scores.contrast[number]
             parts = genes.level[contrast, own] if name == "level" else scanner.sets.carried(own, contrast)
             carriers[number] = scanner.listed(own[_carrying(parts * scores.sign[number])], labelled=True)
@@ -95,20 +96,18 @@ def _carrying(parts: np.ndarray) -> np.ndarray:
 
 def pair_table(scanner: Scanner, together: PairScores, direct: Direct) -> pd.DataFrame:
     pairs, both = scanner.pairs, {"coexpression": together, "direct": direct.scores}
-    places = np.flatnonzero(pairs.once)
-    size = np.fmax(*(np.abs(scores.z.flat[places]) for scores in both.values()))
-    called = np.logical_or(*(np.abs(s.z.flat[places]) >= s.ranking.cut(CALLED) for s in both.values()))
-    size = (
-        np.nan_to_num(size)
-        + 100 * called
-        + 100 * np.isin(places, [direct.leading, together.mirrored(direct.leading)])
+    cuts = [min(scores.ranking.cut(CALLED), scores.ranking.of_best(BEST_PAIRS)) for scores in both.values()]
+    places = np.union1d(
+        *(own.reaching(cut, pairs.once) for own, cut in zip(both.values(), cuts, strict=True))
     )
-    count = min(BEST_PAIRS + int(called.sum()), MOST_PAIRS, len(places))
-    best = np.argpartition(-size, count - 1)[:count]
-    places = places[best[np.lexsort((best, -(size[best] % 100)))]]
-    places = np.where(np.isin(together.mirrored(places), direct.leading), together.mirrored(places), places)
+    places = np.where(np.isin(pairs.mirrored(places), direct.leading), pairs.mirrored(places), places)
+    size = np.fmax(*(np.abs(scores.z.flat[places]) for scores in both.values()))
+    is_called = np.logical_or(*(s.ranking.q(s.z.flat[places]) < CALLED for s in both.values()))
+    # Direct changes first, then the other calls, so that the limit drops the least.
+    order = np.lexsort((-size, ~is_called, ~np.isin(places, direct.leading)))
+    places = places[order[: min(max(BEST_PAIRS, is_called.sum()), MOST_PAIRS)]]
 
-    regulators, targets = together.genes_at(places)
+    regulators, targets = pairs.genes_at(places)
     table = {"regulator": scanner.names[regulators], "target": scanner.names[targets]}
     for name, scores in both.items():
         z = scores.z.flat[places]
@@ -127,7 +126,7 @@ def pair_table(scanner: Scanner, together: PairScores, direct: Direct) -> pd.Dat
 
 def edge_scores(scanner: Scanner, direct: Direct) -> EdgeScores:
     scores = direct.scores
-    called = np.union1d(direct.leading, scores.mirrored(direct.leading))
+    called = np.union1d(direct.leading, scanner.pairs.mirrored(direct.leading))
     return EdgeScores(
         scores.z,
         scores.ranking,

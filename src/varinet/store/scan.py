@@ -10,7 +10,7 @@ import pandas as pd
 
 from varinet.config.model import CALLED
 from varinet.inputs.cohort import Cohort
-from varinet.model.scan.scores import Ranking, q_values
+from varinet.model.scan.significance import Ranking, q_values
 from varinet.store.files import Manifest, write_frame, write_manifest
 from varinet.text import atomic
 
@@ -215,9 +215,9 @@ def write_scan(scan: Scan, folder: Path, edges: EdgeScores | None = None) -> Non
     for file, table in zip(files, scan.tables.values(), strict=True):
         write_frame(table, folder / file)
     if edges:
-        arrays = {name: value for name, value in vars(edges).items() if name != "ranking"} | vars(
-            edges.ranking
-        )
+        arrays = {name: value for name, value in vars(edges).items() if name != "ranking"} | {
+            "counts": edges.ranking.counts
+        }
         with atomic(folder / EDGE_SCORES) as partial:
             np.savez(partial, **arrays)
     write_manifest(folder / MANIFEST, files + [EDGE_SCORES] * bool(edges), {})
@@ -234,5 +234,5 @@ def read_scanned(folder: Path) -> Scanned:
         return Scanned(read_scan(folder), None)
     with np.load(manifest.check(EDGE_SCORES)) as stored:
         arrays = dict(stored)
-    ranking = Ranking(arrays.pop("sizes"), arrays.pop("levels"), int(arrays.pop("tested")))
+    ranking = Ranking(arrays.pop("counts"))
     return Scanned(read_scan(folder), EdgeScores(ranking=ranking, **arrays))

@@ -1,34 +1,48 @@
 """Whether pairs' correlations change, for whatever reason, and whether any do."""
 
+from functools import partial
+
 import numpy as np
 
-from varinet.model.scan.genes import blocks
-from varinet.model.scan.matrix import PairScores
+from varinet.model.scan.genes import Genes, blocks
+from varinet.model.scan.loops import DUPLICATE
+from varinet.model.scan.matrix import PairScores, calibrate
 from varinet.model.scan.pairs import Pairs
-from varinet.model.scan.scores import Scores, Terms, sum_of_squares, z_of
+from varinet.model.scan.scores import Scores, Terms, sum_of_squares
+from varinet.model.scan.significance import LARGEST, z_of
 
-ALWAYS_EXACT = 2000  # the best pairs
-SAMPLED_VALUES = 5_000_000  # pairs x samples in the test of the whole network
-FEWEST_SAMPLED = 2000
+ALWAYS_EXACT = 1000  # the best pairs
+SAMPLED = 3000  # pairs in the test of the whole network
+
+
+def _terms(genes: Genes, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Pairs x samples: each sample's influence on the pair's correlation."""
+    a, b = genes.r[first], genes.r[second]
+    product = a * b
+    rho = (product @ genes.weights)[:, None]
+    return (product - rho / 2 * (a * a + b * b)) * (1 - rho**2 > DUPLICATE)
+
+
+def exact_z(genes: Genes, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return genes.z(lambda block: _terms(genes, first[block], second[block]), len(first))
 
 
 def coexpression(pairs: Pairs, quick: list[np.ndarray]) -> PairScores:
-    scores = PairScores(pairs, quick, pairs.coexpression_z)
-    exact = scores.refine(pairs.once, pairs.coexpression_z, ALWAYS_EXACT)
-    scores.hold_back(exact)
-    scores.copy(exact, scores.mirrored(exact))
+    exact = partial(exact_z, pairs.genes)
+    calibrate(pairs, quick, exact)
+    scores = PairScores(pairs, quick)
+    scores.finish(scores.refine(pairs.once, exact, ALWAYS_EXACT))
     return scores
 
 
 def whole_network(scores: PairScores) -> float:
     """The p-value of "no correlation changes": many pairs may move a little, or one a lot."""
     pairs, genes = scores.pairs, scores.pairs.genes
-    places = np.flatnonzero(pairs.once)
-    count = min(max(SAMPLED_VALUES // genes.n, FEWEST_SAMPLED), len(places))
-    first, second = scores.genes_at(np.random.default_rng(0).choice(places, count, replace=False))
+    first, second = pairs.genes_at(pairs.sample(SAMPLED))
+    count = len(first)
     pooled: list[list[np.ndarray]] = [[] for _ in genes.contrasts]
     for block in blocks(count, genes.n):
-        terms = pairs.coexpression(first[block], second[block])
+        terms = _terms(genes, first[block], second[block])
         for parts, contrast in zip(pooled, genes.contrasts, strict=True):
             parts.append(Terms.of(contrast.phi, terms, contrast, genes.units).pooled())
     p = [
@@ -36,13 +50,13 @@ def whole_network(scores: PairScores) -> float:
         for parts, contrast in zip(pooled, genes.contrasts, strict=True)
     ]
     diffuse = Scores.of(z_of(np.array(p))[:, None], genes.contrasts).p[0]
-    best = scores.ranking.q(np.nanmax(np.abs(scores.z[pairs.once]), keepdims=True))[0]
-    return float(min(2 * diffuse, 2 * best, 1))
+    best = scores.ranking.q(np.array(LARGEST))
+    return float(min(2 * diffuse, 2 * float(best), 1))
 
 
 def end_correlations(scores: PairScores, places: np.ndarray) -> np.ndarray:
     """Pairs x 2: the correlation at the two ends of the contrast that stands out."""
-    genes, (first, second) = scores.pairs.genes, scores.genes_at(places)
+    genes, (first, second) = scores.pairs.genes, scores.pairs.genes_at(places)
     ends = np.empty((len(places), 2))
     for number in np.unique(scores.contrast.flat[places]):
         rows = np.flatnonzero(scores.contrast.flat[places] == number)

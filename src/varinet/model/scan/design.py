@@ -11,6 +11,7 @@ from varinet.model.problem import Problem
 from varinet.model.space import Space
 
 BEND_WEIGHT = 0.25  # a peak's share of the error rate, against 1 for a slope or a class
+GROUPS = 64  # the units are pooled into this many for a sum of squares, whose cost is their cube
 FEWEST_FREE = 2  # degrees of freedom that a test needs
 
 Shape = Literal["slope", "bend", "class"]
@@ -45,17 +46,17 @@ class Removal:
         centring = Centring(units.weights, z[np.abs(z).max(axis=1, initial=0) > 1e-6])
         self.basis = centring.basis
         self.leverage = centring.leverage + (units.weights if by_unit else 0)
-        self._into = np.ascontiguousarray((self.basis * centring.root).T)
-        self._back = self.basis / centring.root
+        into, back = np.ascontiguousarray((self.basis * centring.root).T), self.basis / centring.root
+        self._maps = {np.dtype(kind): (into.astype(kind), back.astype(kind)) for kind in (np.float32, float)}
 
     def _within(self, rows: np.ndarray) -> np.ndarray:
         return rows - self.units.mean(rows)[..., self.units.codes] if self.by_unit else rows
 
     def __call__(self, rows: np.ndarray) -> np.ndarray:
         rows = self._within(rows)
-        flat = rows.reshape(-1, rows.shape[-1])
-        along = flat @ self._into.astype(rows.dtype, copy=False)
-        return rows - (along @ self._back.astype(rows.dtype, copy=False)).reshape(rows.shape)
+        into, back = self._maps[rows.dtype]
+        fitted = (rows.reshape(-1, rows.shape[-1]) @ into @ back).reshape(rows.shape)
+        return np.subtract(rows, fitted, out=fitted)
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,11 @@ class Contrast:
     """The effective number of units."""
     spent: float
     """The share of them that the covariates use up."""
+    groups: np.ndarray | None
+    """Units x `GROUPS`, each of which spans the whole contrast; None if there are no more units than that."""
+
+    def pool(self, terms: np.ndarray) -> np.ndarray:
+        return terms if self.groups is None else terms @ self.groups
 
 
 class Design:
@@ -113,9 +119,10 @@ class Design:
         shares = shares / shares.sum()
         size = float(1 / (shares**2).sum())
         span = float(np.ptp(values) / scale)
-        return Contrast(
-            shape, which, phi.astype(np.float32), span, _ends(values), weight, shares, size, spent
-        )
+        place = np.argsort(np.argsort(units.mean(phi).round(6), kind="stable"))
+        groups = np.eye(GROUPS, dtype=np.float32)[place % GROUPS] if units.count > GROUPS else None
+        phi, shares = phi.astype(np.float32), shares.astype(np.float32)
+        return Contrast(shape, which, phi, span, _ends(values), weight, shares, size, spent, groups)
 
 
 def _ends(values: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Whether the link between two genes itself changes: `q_varies`."""
 
 from collections import defaultdict
+from functools import partial
 
 import numpy as np
 
@@ -9,21 +10,13 @@ from varinet.model.scan.genes import MOVES, Genes, blocks
 from varinet.model.scan.guards import Edges, confirmed, weaker, z_scores
 from varinet.model.scan.matrix import PairScores
 from varinet.model.scan.pairs import Pairs
-from varinet.model.scan.scores import Ranking, p_of, z_of
+from varinet.model.scan.significance import p_of, z_of
 
-ALWAYS_EXACT, ALWAYS_GUARDED = 500, 50  # the best pairs
+ALWAYS_EXACT, ALWAYS_GUARDED = 200, 20  # the best pairs
 SAME_GROUP = 0.8  # regulators that correlate more than this cannot be told apart
 CLOSE_SECOND = 6.0  # nor can one whose squared score is this close to the winner's, and vanishes given it
 MOST_LEADERS = 10  # stronger changes at a pair's genes that it is tested against
 ROWS = 4  # of an `Edges`, for each pair, when cutting blocks
-
-
-def plain(genes: Genes, regulators: np.ndarray, targets: np.ndarray, adjusters: np.ndarray) -> np.ndarray:
-    """Contrasts x pairs: whether the target's slope on the regulator changes."""
-    z = np.empty((len(genes.contrasts), len(targets)))
-    for block in blocks(len(targets), ROWS * genes.n):
-        z[:, block] = z_scores(Edges(genes, regulators[block], targets[block], adjusters[block]).plain())
-    return z
 
 
 def beyond_curves(edges: Edges, z: np.ndarray) -> np.ndarray:
@@ -69,56 +62,52 @@ def guarded(
     return z
 
 
+def plain_z(pairs: Pairs, regulators: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Contrasts x pairs: whether the target's slope on the regulator changes."""
+    genes, adjusters = pairs.genes, pairs.others(regulators, targets)
+    z = np.empty((len(genes.contrasts), len(targets)))
+    for block in blocks(len(targets), ROWS * genes.n):
+        z[:, block] = z_scores(Edges(genes, regulators[block], targets[block], adjusters[block]).plain())
+    return z
+
+
 class Direct:
-    """`scores` is the same for both directions of a pair; `leading` are the places of the called pairs."""
+    """From calibrated `quick` scores. `leading` are the places of the called pairs' better directions."""
 
     def __init__(self, pairs: Pairs, quick: list[np.ndarray]) -> None:
         self.pairs, genes = pairs, pairs.genes
-        self.scores = scores = PairScores(pairs, quick, self._plain)
-        scores.refine(pairs.testable, self._plain, ALWAYS_EXACT)
+        self.scores = scores = PairScores(pairs, quick)
+        scores.refine(pairs.testable, partial(plain_z, pairs), ALWAYS_EXACT)
         exact = scores.refine(
             pairs.testable, lambda j, k: guarded(genes, j, k, pairs.others(j, k)), ALWAYS_GUARDED
         )
-        best = self._join_directions(exact)
+        best = self._better_directions(exact)
         self.groups: dict[int, list[int]] = defaultdict(list)
         """For a called pair's place, the rows of the regulators that cannot be told apart from its own."""
-        self._given_stronger(best)
-        scores.copy(best, scores.mirrored(best))
-        scores.hold_back(np.union1d(best, scores.mirrored(best)))
-        self.leading = best[scores.ranking.q(scores.z.flat[best]) < CALLED]
+        scores.finish(best)
+        if len(calls := self._called(best)) > 1:
+            self._given_stronger(calls)
+            scores.finish(best)
+        self.leading = self._called(best)
         self._add_lookalikes()
 
-    def _plain(self, regulators: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        return plain(self.pairs.genes, regulators, targets, self.pairs.others(regulators, targets))
+    def _called(self, places: np.ndarray) -> np.ndarray:
+        return places[self.scores.ranking.q(self.scores.z.flat[places]) < CALLED]
 
-    def _join_directions(self, exact: np.ndarray) -> np.ndarray:
-        """Give each pair one score. Returns the better direction of each pair among `exact`."""
-        scores, mirror = self.scores, self.pairs.mirror[: self.pairs.regulators]
-        other = scores.mirrored(exact)
-        own, theirs = np.abs(scores.z.flat[exact]), np.abs(scores.z.flat[other])
+    def _better_directions(self, exact: np.ndarray) -> np.ndarray:
+        """One place for each pair among `exact`. The better of two looks counts for half."""
+        z, other = self.scores.z.flat, self.pairs.mirrored(exact)
+        own, theirs = np.abs(z[exact]), np.abs(z[other])
         first = ~np.isin(other, exact) | (own > theirs) | ((own == theirs) & (exact <= other))
-        best, twice = exact[first], (other != exact)[first]
-        z = scores.z.flat[best]
-        # The better of two looks counts for half. Pairs far from a call keep one direction's score.
-        both = np.flatnonzero(mirror >= 0)
-        square = np.ix_(mirror[both], both)
-        kept = [matrix.flat[best] for matrix in (scores.contrast, scores.sign)]
-        lower = self.pairs.once[square]
-        for matrix in (scores.z, scores.contrast, scores.sign):
-            part = matrix[square]
-            matrix[square] = np.where(lower, part, part.T)
-        scores.z.flat[best] = np.where(twice, np.sign(z) * z_of(2 * p_of(z)), z)
-        scores.contrast.flat[best], scores.sign.flat[best] = kept
-        scores.copy(best, scores.mirrored(best))
-        return best
+        twice = exact[first & (other != exact)]
+        z[twice] = np.sign(z[twice]) * z_of(2 * p_of(z[twice]))
+        return exact[first]
 
-    def _given_stronger(self, best: np.ndarray) -> None:
+    def _given_stronger(self, calls: np.ndarray) -> None:
         """Correlated genes inherit each other's signal, so score a pair given stronger ones at its genes."""
         scores, pairs, genes = self.scores, self.pairs, self.pairs.genes
-        ranking = Ranking.of(scores.z[pairs.once])
-        calls = best[ranking.q(scores.z.flat[best]) < CALLED]
         calls = calls[np.argsort(-np.abs(scores.z.flat[calls]).round(3), kind="stable")]
-        sizes, (regulators, targets) = np.abs(scores.z.flat[calls]), scores.genes_at(calls)
+        sizes, (regulators, targets) = np.abs(scores.z.flat[calls]), pairs.genes_at(calls)
         leaders: dict[int, list[tuple[int, np.ndarray]]] = defaultdict(list)
         for block in blocks(len(calls), ROWS * genes.n):
             j, k = regulators[block], targets[block]
@@ -142,7 +131,7 @@ class Direct:
 
     def slopes(self, places: np.ndarray) -> np.ndarray:
         """By how much each edge's strength moves for a step of 1 in the contrast that stands out."""
-        (regulators, targets), slopes = self.scores.genes_at(places), np.empty(len(places))
+        (regulators, targets), slopes = self.pairs.genes_at(places), np.empty(len(places))
         for block in blocks(len(places), ROWS * self.pairs.genes.n):
             j, k = regulators[block], targets[block]
             terms = Edges(self.pairs.genes, j, k, self.pairs.others(j, k)).plain()
@@ -151,7 +140,7 @@ class Direct:
         return slopes
 
     def _add_lookalikes(self) -> None:
-        for place, j, k in zip(self.leading, *self.scores.genes_at(self.leading), strict=True):
+        for place, j, k in zip(self.leading, *self.pairs.genes_at(self.leading), strict=True):
             alike = np.flatnonzero(np.abs(self.pairs.correlation[j, :-1]) > SAME_GROUP)
             self.groups[place] = sorted({*self.groups[place], *alike.tolist()} - {j, k})
 

@@ -44,7 +44,7 @@ class Genes:
         self.spare = self.n - float(self.detrend.leverage.sum())
 
     def deviation(self, rows: np.ndarray) -> np.ndarray:
-        return np.sqrt(rows**2 @ self.weights)[..., None] + np.float32(1e-12)
+        return np.sqrt((rows * rows) @ self.weights)[..., None] + np.float32(1e-12)
 
     def capped(self, rows: np.ndarray) -> np.ndarray:
         """Residuals with equal leverage, capped, centred and standardised."""
@@ -71,7 +71,7 @@ class Genes:
             rows = values(block)
             for number, contrast in enumerate(self.contrasts):
                 z[number, block] = Terms.of(contrast.phi, rows, contrast, self.units).z()
-            z[:, block][:, np.abs(rows).max(axis=1) < 1e-5] = np.nan
+            z[:, block][:, self.deviation(rows)[:, 0] < 1e-6] = np.nan
         return z
 
     def of_rows(self, rows: np.ndarray) -> np.ndarray:
@@ -83,7 +83,11 @@ class Genes:
 
     @cached_property
     def spread(self) -> np.ndarray:
-        return self.of_rows(np.abs(self.r[:-1]))
+        """In a skewed gene the fitted trend's own error moves most sizes alike, which the variance must count."""
+        r, left = self.r[:-1], self.left[:-1] / self.deviation(self.left[:-1])
+        lean = (np.sign(r) * (np.abs(left) < CAP)) @ self.weights
+        sizes = self.deviation(np.clip(left, -CAP, CAP))
+        return self.of_rows(np.abs(r) - lean[:, None] / sizes * left)
 
     @cached_property
     def spread_moves(self) -> np.ndarray:

@@ -5,10 +5,9 @@ from scipy.special import bdtrc
 
 from varinet.config.model import CALLED
 from varinet.model.scan.direct import guarded
-from varinet.model.scan.genes import Genes
 from varinet.model.scan.guards import Edges
 from varinet.model.scan.pairs import Pairs
-from varinet.model.scan.scores import z_of
+from varinet.model.scan.significance import z_of
 
 MEDIAN_SQUARE = 0.4549  # of a normal score
 FEWEST_GENES, WHITENED_GENES = 8, 60  # among fewer, one real change reaches most pairs
@@ -16,26 +15,30 @@ REAL_INFLATION_SAMPLES = (
     2000  # real, diffuse change added up to 0.4 to the inflation for each so many samples
 )
 FEWEST_SPARE = 8  # samples beyond the terms of the covariates and the trend
+SAMPLED = 5000  # pairs
 POWER = 0.8
-PLANTED_PAIRS, PLANTING_STEPS = 40, 3
+PLANTED_PAIRS, PLANTING_STEPS = 24, 3
 LARGEST_CHANGE = 30.0  # noise deviations
 
 
-def inflation(genes: Genes, direct: np.ndarray) -> float | None:
+def inflation(pairs: Pairs, direct: np.ndarray) -> float | None:
     """By how much the typical pair's squared score is too large, if by more than real change explains.
 
     Real change lies in some edges or in a few directions. Dependent samples inflate every score: the
     `direct` ones, and those of genes that have been made uncorrelated.
     """
+    genes = pairs.genes
     rows = np.flatnonzero(genes.usable)
     count = min(len(rows), WHITENED_GENES, int(genes.spare) // 5)
-    if count < FEWEST_GENES:
+    if count < FEWEST_GENES or not pairs.tested:
         return None
     r = genes.r[rows[np.linspace(0, len(rows) - 1, count).astype(int)]].astype(float)
     sizes, axes = np.linalg.eigh(r @ r.T / genes.n)
     white, phi = axes / np.sqrt(np.maximum(sizes, 1e-3)) @ axes.T @ r, genes.contrasts[0].phi
     squares = (((white * phi) @ white.T) ** 2 / ((white * phi) ** 2 @ white.T**2))[np.triu_indices(count, 1)]
-    factor = float(min(np.median(squares), np.median(direct**2)) / MEDIAN_SQUARE)
+    factor = float(
+        min(np.median(squares), np.median(direct.flat[pairs.sample(SAMPLED)] ** 2)) / MEDIAN_SQUARE
+    )
     beyond_chance = bdtrc((squares > MEDIAN_SQUARE).sum() - 1, len(squares), 0.5) < 0.01
     return factor if beyond_chance and factor > 1 + max(1, genes.n / REAL_INFLATION_SAMPLES) else None
 
@@ -47,10 +50,8 @@ def smallest_change(pairs: Pairs) -> tuple[float, float]:
     shrunk until they just pass, second tests included.
     """
     genes, contrast = pairs.genes, pairs.genes.contrasts[0]
-    places = np.flatnonzero(pairs.testable)
-    needed = z_of(np.array(CALLED * contrast.weight / len(places)))
-    targets, j = np.divmod(np.random.default_rng(0).choice(places, PLANTED_PAIRS), pairs.regulators)
-    k = genes.targets[targets]
+    needed = z_of(CALLED * contrast.weight / np.count_nonzero(pairs.testable))
+    j, k = pairs.genes_at(np.resize(pairs.sample(PLANTED_PAIRS), PLANTED_PAIRS))
     adjusters = pairs.others(j, k)
     noise = genes.deviation(Edges(genes, j, k, adjusters).residual)[:, 0] * np.sqrt(genes.n / genes.spare)
     shape = contrast.phi * genes.left[j] * (noise * np.resize([1, -1], len(j)))[:, None]

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse.linalg import svds
 
-from varinet.model.scan.genes import Genes, blocks
+from varinet.model.scan.genes import Genes
 from varinet.model.scan.guards import weaker
 from varinet.model.scan.scores import Terms
 
@@ -75,11 +75,15 @@ class Sets:
         np.fill_diagonal(weights, 0)
         return r * (weights @ r - (weights * rho).sum(axis=1, keepdims=True) * r)
 
+    def coherence_terms(self, sets: Sequence[np.ndarray]) -> np.ndarray:
+        """Sets x samples: each sample's influence on how tightly the members go together."""
+        terms = np.empty((len(sets), self.genes.n), np.float32)
+        for row, own in zip(terms, sets, strict=True):
+            self._terms(own).sum(axis=0, out=row)
+        return terms
+
     def coherence(self, sets: Sequence[np.ndarray]) -> np.ndarray:
-        z = np.empty((len(self.genes.contrasts), len(sets)))
-        for block in blocks(len(sets), self.genes.n):
-            z[:, block] = self.genes.of_rows(np.array([self._terms(own).sum(axis=0) for own in sets[block]]))
-        return z
+        return self.genes.of_rows(self.coherence_terms(sets))
 
     def carried(self, members: np.ndarray, contrast: int) -> np.ndarray:
         """Each member's part of the set's change in coherence."""

@@ -1,76 +1,90 @@
 """Whether a regulator's edges change together."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 
 import numpy as np
+from scipy.special import chdtrc
 
+from varinet.config.model import CALLED
+from varinet.model.scan.genes import blocks
 from varinet.model.scan.guards import Edges, confirmed, weaker
 from varinet.model.scan.pairs import Pairs
-from varinet.model.scan.scores import Scores, Terms, p_of, promising, sum_of_squares, z_of
+from varinet.model.scan.scores import Scores, Terms, sum_of_squares
+from varinet.model.scan.significance import p_of, q_values, z_of
 
 MOST_EDGES = 40
 FEWEST_EDGES = 2
 EDGE_FROM = 2.0  # standard errors of a partial correlation, which are taken off each edge's weight
-ALWAYS_GUARDED = 3
 
 
 class Wiring:
-    """A regulator's edges are its largest partial correlations with targets."""
+    """A regulator's edges are its largest partial correlations with targets.
+
+    Its two tests lie along a first axis: the sum of the edges' changes, weighted by their strengths, and the
+    sum of their squares, which also sees mixed directions.
+    """
 
     def __init__(self, pairs: Pairs) -> None:
-        self.pairs, self.genes, partial = pairs, pairs.genes, pairs.partial()
-        sizes = np.ascontiguousarray(np.nan_to_num(np.abs(partial)).T)
-        count = min(MOST_EDGES, sizes.shape[1])
-        best = np.sort(np.argpartition(-sizes, count - 1, axis=1)[:, :count], axis=1)
-        excess = np.take_along_axis(sizes, best, axis=1) - EDGE_FROM / np.sqrt(self.genes.spare)
-        self._targets = self.genes.targets[best]
-        self._weights = np.where(
-            excess > 0, np.copysign(excess, np.take_along_axis(partial.T, best, axis=1)), 0
-        )
+        self.pairs, self.genes, partial = pairs, pairs.genes, np.ascontiguousarray(pairs.partial().T)
+        count = min(MOST_EDGES, partial.shape[1])
+        sizes = np.abs(partial)
+        # The last digits carry the target's number, so that a plain partition finds the best.
+        keys = (sizes.view(np.int32).astype(np.int64) << 32) | np.arange(partial.shape[1])
+        self._targets = np.sort(np.partition(keys, -count, axis=1)[:, -count:] & 0xFFFFFFFF, axis=1)
+        strengths = np.take_along_axis(partial, self._targets, axis=1)
+        threshold = np.float32(EDGE_FROM / np.sqrt(self.genes.spare))
+        self._weights = strengths - np.clip(strengths, -threshold, threshold)
         self.edges = np.count_nonzero(self._weights, axis=1)
 
-    def scores(self) -> tuple[Scores, np.ndarray]:
-        """Each regulator's score, and whether its edges move in mixed directions."""
-        contrasts, regulators = self.genes.contrasts, np.flatnonzero(self.edges >= FEWEST_EDGES)
-        z = np.full((2, len(contrasts), len(self.edges)), np.nan)
-        for j in regulators.tolist():
-            z[:, :, j] = self._quick(j)
-        size = np.abs(Scores.of(_either(z), contrasts).z)
-        for j in promising(size, len(regulators), ALWAYS_GUARDED):
-            z[:, :, j] = self.guarded(j)
-        scores = Scores.of(_either(z), contrasts)
+    def scores(self, quick: list[np.ndarray]) -> tuple[Scores, np.ndarray]:
+        """Each regulator's score and whether its edges move both ways, from the pairs' `quick` scores."""
+        contrasts, z = self.genes.contrasts, self._quick(quick)
+        tests: dict[int, Iterator[np.ndarray]] = {}
+        # Whatever would be called takes its next test, until every call has passed them all.
+        while True:
+            scores = Scores.of(_either(z), contrasts)
+            called = np.flatnonzero(q_values(scores.p) < CALLED).tolist()
+            after = {j: next(tests.setdefault(j, self.tests(j)), None) for j in called}
+            if all(own is None for own in after.values()):
+                break
+            for j, own in after.items():
+                z[:, :, j] = z[:, :, j] if own is None else own
         together, squares = z[:, scores.contrast, np.arange(z.shape[2])]
         # Edges that move as one also raise the sum of squares, so mixed means that their sum shows far less.
         return scores, squares > np.maximum(2 * np.abs(together), 2)
 
-    def _own(self, j: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _quick(self, quick: list[np.ndarray]) -> np.ndarray:
+        """Two edges' scores correlate as their targets' residuals do."""
+        residuals, count = self.pairs.residuals(), len(self.edges)
+        z, used = np.empty((2, len(quick), count)), self._weights != 0
+        own = np.array(
+            [np.nan_to_num(scores[self._targets, np.arange(count)[:, None]]) * used for scores in quick]
+        )
+        for block in blocks(count, self._targets.shape[1] * self.genes.n):
+            rows, weights = residuals[self._targets[block]], self._weights[block]
+            alike = (rows @ rows.swapaxes(1, 2)) * used[block, :, None] * used[block, None]
+            variance = np.einsum("ja,jab,jb->j", weights, alike, weights) + 1e-20
+            z[0, :, block] = (own[:, block] * weights).sum(axis=2) / np.sqrt(variance)
+            z[1, :, block] = (alike**2).sum(axis=(1, 2)) / np.maximum(self.edges[block], 1) + 1e-20
+        z[1] = z_of(chdtrc(self.edges / z[1], (own**2).sum(axis=2) / z[1]))
+        return np.where(self.edges >= FEWEST_EDGES, z, np.nan)
+
+    def tests(self, j: int) -> Iterator[np.ndarray]:
+        """2 x contrasts: a regulator's exact scores, and then what is left after each of the second tests."""
         used = self._weights[j] != 0
-        return np.full(used.sum(), j), self._targets[j, used], self._weights[j, used].astype(np.float32)
-
-    def _quick(self, j: int) -> np.ndarray:
-        regulators, targets, weights = self._own(j)
-        x, e = self.pairs.adjusted(regulators, targets)
-        return _together([Terms.of(c.phi * x, e, c, self.genes.units) for c in self.genes.contrasts], weights)
-
-    def guarded(self, j: int, every_test: bool = True) -> np.ndarray:
-        """2 x contrasts: the score of the weighted sum and of the sum of squares, after the second tests."""
-        regulators, targets, weights = self._own(j)
-        adjusters = self.pairs.others(regulators, targets)
+        regulators, targets = np.full(used.sum(), j), self.genes.targets[self._targets[j, used]]
+        weights, adjusters = self._weights[j, used], self.pairs.others(regulators, targets)
         edges = Edges(self.genes, regulators, targets, adjusters)
-        tests: list[Callable[[], list[Terms]]] = [edges.curved, edges.floored]
-        tests += [edges.joint] if every_test and self.genes.spread_moves[j] else []
         plain = edges.plain()
-        z = _together(plain, weights)
-        for test in tests:
-            z = weaker(z, _together(test(), weights))
-        if every_test and (adjusters >= 0).any():
-            # The same edges must move the same way without their adjusters.
+        yield (z := _together(plain, weights))
+        for test, moves in ((edges.curved, edges.regulator_moves), (edges.floored, edges.any_moves)):
+            yield (z := (weaker if moves.any() else confirmed)(z, _together(test(), weights)))
+        if self.genes.spread_moves[j]:
+            yield (z := weaker(z, _together(edges.joint(), weights)))
+        if (adjusters >= 0).any():  # the same edges must move the same way without their adjusters
             alone = Edges(self.genes, regulators, targets, adjusters[:, :0]).plain()
-            shown = [
-                _sum(terms, first.z().astype(np.float32)) for first, terms in zip(plain, alone, strict=True)
-            ]
-            z = confirmed(z, np.sign(z) * shown)
-        return z
+            shown = [_sum(terms, own.z().astype(np.float32)) for own, terms in zip(plain, alone, strict=True)]
+            yield confirmed(z, np.sign(z) * shown)
 
 
 def _sum(terms: Terms, weights: np.ndarray) -> np.ndarray:
