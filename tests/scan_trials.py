@@ -126,12 +126,12 @@ def donor_splits(shared, runs, seed, genes=40, declared=True):
     return one_by_one(whole, columns=cells[["donor"]].astype("category").loc[whole.samples])
 
 
-def planted_within_donors(shared, seed, genes=40):
-    """The scan of real cells in which half of each donor's have one slope raised by 0.3, and that pair."""
+def planted_within_donors(shared, seed, change, genes=40):
+    """The scan of real cells, of which half have one slope raised by `change`, and that pair."""
     (counts, cells), rng = kang_control(shared), np.random.default_rng(seed)
     values = np.log1p(2000 * counts.div(counts.sum(axis=1), axis=0))
     values = values[values.var().nlargest(genes).index]
     treated = pd.Series(rng.integers(2, size=len(cells)), cells.index, name="treated")
     regulator, target = rng.choice(values.columns, 2, replace=False)
-    values[target] += 0.3 * values[target].std() * treated * standardise(values[regulator])
+    values[target] += change * values[target].std() * treated * standardise(values[regulator])
     return scan(values, treated, units=cells.donor, cleaning={"transform": "none"}), {regulator, target}

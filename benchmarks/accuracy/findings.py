@@ -1,6 +1,8 @@
 """The scan on nulls and planted truths.
 
-python benchmarks/accuracy/findings.py DATA [RUNS] [nulls] [shuffled] [edges] [neighbours] [regulators] [donors]
+python benchmarks/accuracy/findings.py DATA [RUNS] [CHECK ...]
+
+The checks are nulls, shuffled, donors, edges, neighbours and regulators; by default all, with 100 runs.
 """
 
 import sys
@@ -58,7 +60,7 @@ def fisher_calls(expression, upper):
 
 def _fisher(whole):
     upper = {name: own.sources.iloc[:, 0].dropna() for name, own in whole.modulators.items()}
-    upper = [own.cat.codes > 0 if own.dtype == "category" else own > own.median() for own in upper.values()]
+    upper = [own.cat.codes > 0 if own.dtype == "category" else own > own.mean() for own in upper.values()]
     return sum(fisher_calls(whole.expression.loc[own.index], own) > 0 for own in upper)
 
 
@@ -92,15 +94,15 @@ def donors(data, runs):
 
 
 def edges(data, runs):
-    """Slopes that move by 0.7 noise deviations among 6,000 GDSC pairs, and one by 0.3 within eight donors."""
+    """Slopes that move by 0.7 noise deviations among 6,000 GDSC pairs, and one within eight donors."""
     for changes in (5, 15):
         calls, right, found, total = sum(
             trials.planted_edges(data, seed, changes) for seed in _seeds(runs // 5)
         )
         yield {"changes a run": changes, "calls": calls, "false": 1 - right / calls, "power": found / total}
-    yield {"changes a run": "1, within donors"} | _one_pair(
-        trials.planted_within_donors(data, seed) for seed in _seeds(runs // 10)
-    )
+    for change in (0.3, 0.5):
+        scans = (trials.planted_within_donors(data, seed, change) for seed in _seeds(runs // 10))
+        yield {"changes a run": f"1 of {change}, within donors"} | _one_pair(scans)
 
 
 def _one_pair(scans):

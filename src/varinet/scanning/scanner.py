@@ -74,7 +74,7 @@ class Scanner:
 
 
 def _bent(covariates: pd.DataFrame) -> pd.DataFrame:
-    """With the square of each number: depth flattens slopes along a curve, which the modulator could follow."""
+    """With the square of each number: depth flattens slopes along a curve that a bend could follow."""
     numbers = covariates.loc[:, [not is_class(own) and own.nunique() > 2 for _, own in covariates.items()]]
     if len(covariates) < SAMPLES_PER_SQUARE * numbers.shape[1] or numbers.empty:
         return covariates

@@ -83,7 +83,7 @@ class Genes:
 
     @cached_property
     def spread(self) -> np.ndarray:
-        """In a skewed gene the fitted trend's own error moves most sizes alike, which the variance must count."""
+        """The fitted trend's own error moves most sizes of a skewed gene alike, so the terms count it."""
         r, left = self.r[:-1], self.left[:-1] / self.deviation(self.left[:-1])
         lean = (np.sign(r) * (np.abs(left) < CAP)) @ self.weights
         sizes = self.deviation(np.clip(left, -CAP, CAP))

@@ -54,7 +54,7 @@ def slope_scores(
     first: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    """Σ φ x e over the deviations of x and e: what the adjusters leave of a regulator, and all of the target."""
+    """Σ φ x e, standardised. x is a regulator without the adjusters, and e the target without them all."""
     diagonal, among = np.diag(m).copy(), np.empty((3, 3), np.float32)
     for t, k in enumerate(targets):
         (a0, a1, a2), inverse, row, run = adjusters[t], inverses[t], out[t], slice(first[t], None)
@@ -104,7 +104,7 @@ def keep_best(
     contrast: np.ndarray,
     sign: np.ndarray,
 ) -> None:
-    """Where contrast `number` with the scores `z` is `worth` more than `best`, it takes over. All are flat."""
+    """Contrast `number` takes over where its flat scores `z` are `worth` more than `best`."""
     for i in range(len(z)):
         size = worth[int(min(abs(z[i]), LARGEST) * 100)] if z[i] == z[i] else z[i]
         better = number == 0 or size > abs(best[i])

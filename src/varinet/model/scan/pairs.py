@@ -99,7 +99,7 @@ class Pairs:
 
     @cached_property
     def _tails(self) -> np.ndarray:
-        """A factor on each score for products that vary more than those of normal genes; NaN if untestable."""
+        """A factor for pairs whose products vary more than those of normal genes; NaN if untestable."""
         targets, factors = self.genes.targets, np.empty(self.testable.shape, np.float32)
         fourth = self._products(self.r**2, self.genes.weights)
         for block in blocks(len(targets), self.regulators):

@@ -108,6 +108,6 @@ class Scores:
 
 
 def promising(scores: Scores, weights: np.ndarray, at_least: int) -> np.ndarray:
-    """The places of the quick scores that might be called once they are worked out exactly, and of the best."""
+    """The places of the quick scores that might be called once worked out exactly, and of the best."""
     best = np.argsort(np.nan_to_num(scores.p / weights, nan=np.inf), kind="stable")[:at_least]
     return np.union1d(np.flatnonzero(q_values(scores.p, weights) < PROMISING), best)
