@@ -63,8 +63,9 @@ def tune_targets(data: Dataset, plan: Plan, progress: Progress | None = None) ->
         leading = planning.best_correlation(problem) >= plan.leading
         wanted = np.flatnonzero(leading | [_has_own_curve(recipe) for recipe in recipes])
         if plan.settings.subsamples and len(wanted):
+            varying = np.isfinite([recipes[target].bandwidth for target in wanted])
             found = stability(
-                problem.for_targets(wanted), plan, lambda done, total: report(500 + 500 * done // total, 1000)
+                problem.for_targets(wanted), plan, varying, lambda done, total: report(500 + 500 * done // total, 1000)
             )
             for target, row in zip(wanted, found, strict=True):
                 shares[target] = row

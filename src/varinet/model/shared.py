@@ -67,7 +67,7 @@ class SharedEstimator:
     def shapes(self) -> Shapes:
         return Shapes(self.problem.space, self.plan.bandwidths, self.plan.settings.kernel)
 
-    def tune(self, target: int) -> Recipe:
+    def tune(self, target: int, with_curves: bool = True) -> Recipe:
         own, y, rounds = (
             self.problem.own[target],
             self.window.centre(self.problem.y[target]),
@@ -79,7 +79,7 @@ class SharedEstimator:
         )
         plain = self._fit(y, first)
         pooled = self._fit(y, self._lasso(self._chooser, y, penalty, rounds, first)) if rounds else plain
-        if not self.plan.bandwidths or self.problem.space.is_flat:
+        if not with_curves or not self.plan.bandwidths or self.problem.space.is_flat:
             return self._recipe(pooled, pooled)
 
         squared = self._squared_scores(plain)

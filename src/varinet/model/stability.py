@@ -1,26 +1,32 @@
-"""How often each edge is selected again when the whole selection is redone on half of the units."""
+"""How often each edge is selected again when the selection is redone on half of the samples, or units."""
 
 import numpy as np
 
 from varinet.model.fitting import fit, tune
 from varinet.model.problem import Plan, Problem, Progress, silent
+from varinet.model.shared import SharedEstimator
 from varinet.model.units import deal
 
 LOCAL_ANCHORS = 5  # the `local` estimator selects an edge if it does so at any of these
 
 
-def stability(problem: Problem, plan: Plan, progress: Progress = silent) -> np.ndarray:
-    """Targets x regulators, from 0 to 1. Every shard of targets draws the same subsamples."""
+def stability(problem: Problem, plan: Plan, varying: np.ndarray, progress: Progress = silent) -> np.ndarray:
+    """Targets x regulators, from 0 to 1. Every shard of targets draws the same subsamples.
+
+    The default estimator looks for curves only in the `varying` targets: those with one in all samples.
+    """
     n, repeats = problem.space.n, plan.settings.subsamples
     counts = np.zeros((len(problem.y), len(problem.x)), np.float32)
     for repeat in range(repeats):
         # Each split is used both ways round, which gives steadier shares than independent halves do.
         side = deal(n, 2, [plan.settings.seed, 1, repeat // 2], problem.units, problem.space.order)
         half = problem.in_samples(side == repeat % 2)
-        recipes = tune(half, plan)
-        selected = [recipe.regulators for recipe in recipes]
         if plan.settings.estimator == "local":
-            selected = [c.regulators for c in fit(half, plan, recipes, half.space.cells(LOCAL_ANCHORS)[1])]
+            anchors = half.space.cells(LOCAL_ANCHORS)[1]
+            selected = [curves.regulators for curves in fit(half, plan, tune(half, plan), anchors)]
+        else:
+            estimator = SharedEstimator(half, plan)
+            selected = [estimator.tune(target, curves).regulators for target, curves in enumerate(varying)]
         for target, regulators in enumerate(selected):
             counts[target, regulators] += 1
         progress(repeat + 1, repeats)

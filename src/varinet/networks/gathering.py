@@ -88,12 +88,12 @@ class Gathering:
         return curves.values[varies]
 
     def tables(self) -> Tables:
-        edges = self._edge_table()
         names = ["bandwidth", "edges", "varying_edges", "loo_error", "pooled_error", "violation"]
         tuning = pd.DataFrame(self._tuning, columns=names)
         sizes = {b: typical_size(self.space, b, self.plan.settings.kernel) for b in tuning.bandwidth.unique()}
         tuning.insert(1, "n_eff", tuning.bandwidth.map(sizes))
         tuning.insert(0, "target", self.data.targets)
+        edges = self._edge_table(tuning)
         return Tables(
             replace(self.plan, verdict=self._verdict(edges)),
             self.points,
@@ -103,7 +103,7 @@ class Gathering:
             self.scan,
         )
 
-    def _edge_table(self) -> pd.DataFrame:
+    def _edge_table(self, tuning: pd.DataFrame) -> pd.DataFrame:
         columns = {
             name: np.concatenate([part.pop(name) for part in self._edges]) for name in list(self._edges[0])
         }
@@ -112,7 +112,7 @@ class Gathering:
         missing = np.unique(target[(columns["q_varies"] < CALLED) & np.isnan(columns["stability"])])
         if len(missing) and self.plan.settings.subsamples:
             rows = np.isin(target, missing)
-            columns["stability"][rows] = stability_of(self.data, self.plan, regulator[rows], target[rows])
+            columns["stability"][rows] = stability_of(self.data, self.plan, tuning, regulator[rows], target[rows])
 
         return pd.DataFrame(columns, copy=False).assign(
             regulator=pd.Categorical.from_codes(regulator, self.data.regulators),

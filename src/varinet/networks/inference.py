@@ -70,10 +70,10 @@ def effect_changes(
     return pd.DataFrame(names | {"shift": shift} | parts)
 
 
-def stability_of(data: Dataset, plan: Plan, regulators: np.ndarray, targets: np.ndarray) -> np.ndarray:
+def stability_of(data: Dataset, plan: Plan, tuning: pd.DataFrame, regulators: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """Refit the half-samples for these pairs."""
     from varinet.model.stability import stability  # loads the compiled kernels
 
     wanted, row = np.unique(targets, return_inverse=True)
     problem = problem_of(replace(data, targets=data.targets[wanted]), plan.settings)
-    return stability(problem, plan)[row, regulators]
+    return stability(problem, plan, np.isfinite(tuning.bandwidth.to_numpy()[wanted]))[row, regulators]
