@@ -259,7 +259,9 @@ class NetworkProfiler:
         shares[rows >= 0] = self._reader.tables.edges.stability.to_numpy()[rows[rows >= 0]]
         empty = np.isnan(shares)
         if empty.any() and self.settings.subsamples:
-            shares[empty] = inference.stability_of(self.data_, self.plan_, self.tuning_, regulators[empty], targets[empty])
+            shares[empty] = inference.stability_of(
+                self.data_, self.plan_, self.tuning_, regulators[empty], targets[empty]
+            )
         return shares.round(6)
 
     @cached_property

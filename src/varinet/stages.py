@@ -17,7 +17,7 @@ from varinet import cost, memory
 from varinet.config.model import ModelSettings
 from varinet.inputs.dataset import Dataset
 from varinet.model import fitting, planning
-from varinet.model.problem import Fitted, Mapper, Plan, Progress, Recipe, Tuned, silent
+from varinet.model.problem import Fitted, Mapper, Plan, Progress, Tuned, silent
 from varinet.model.stability import stability
 from varinet.networks.encoding import problem_of, space_of
 from varinet.networks.gathering import Gathering
@@ -61,20 +61,19 @@ def tune_targets(data: Dataset, plan: Plan, progress: Progress | None = None) ->
         )
         shares = [np.empty(0, np.float32)] * len(recipes)
         leading = planning.best_correlation(problem) >= plan.leading
-        wanted = np.flatnonzero(leading | [_has_own_curve(recipe) for recipe in recipes])
+        wanted = np.flatnonzero(leading | [bool(recipe.own_curves) for recipe in recipes])
         if plan.settings.subsamples and len(wanted):
             varying = np.isfinite([recipes[target].bandwidth for target in wanted])
             found = stability(
-                problem.for_targets(wanted), plan, varying, lambda done, total: report(500 + 500 * done // total, 1000)
+                problem.for_targets(wanted),
+                plan,
+                varying,
+                lambda done, total: report(500 + 500 * done // total, 1000),
             )
             for target, row in zip(wanted, found, strict=True):
                 shares[target] = row
     report(1000, 1000)
     return Tuned(list(data.targets), recipes, shares)
-
-
-def _has_own_curve(recipe: Recipe) -> bool:
-    return any(len(term.regulators) == 1 for term in recipe.terms)
 
 
 def fit_points(

@@ -11,7 +11,7 @@ from scipy.special import stdtrit
 
 from varinet.model.centring import Centring
 from varinet.model.problem import Curves, Plan, Problem
-from varinet.model.trend import smooth_terms, trend_design
+from varinet.model.trend import smooth_terms, unpenalised_terms
 from varinet.model.units import Grouping
 
 PLACES = 25
@@ -23,7 +23,7 @@ MOST_LEVERAGE = 0.95
 class Bands:
     def __init__(self, problem: Problem, plan: Plan) -> None:
         self.problem, space = problem, problem.space
-        self.centring = Centring(np.ones(space.n), trend_design(problem, plan.trend))
+        self.centring = Centring(np.ones(space.n), unpenalised_terms(problem, plan.trend))
         self.grouping = None if problem.units is None else Grouping(problem.units)
         units = np.arange(space.n) if problem.units is None else problem.units
         self._units, distinct = units.max() + 1, np.unique(space.order)
@@ -38,7 +38,7 @@ class Bands:
         if self.discrete:
             return (self.places[:, None] == places).astype(float)
         n = self.problem.space.n  # the narrower the kernel, the more the curve may bend
-        degree = int(max(min(3 + 2 * n / n_eff, 12, n / 20, self._units / 2 - 1), 1))
+        degree = int(max(min(2 + 2 * n / n_eff, 10, n / 20, self._units / 2 - 1), 1))
         return np.vstack([np.ones(len(places)), smooth_terms(2 * places - 1, degree)])
 
     def of_target(

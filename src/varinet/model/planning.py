@@ -14,7 +14,7 @@ from varinet.model.validation import validate
 
 # Shares of the samples in a typical window. The shared estimator fits few coefficients in each.
 SHARES = {
-    "shared": (0.95, 0.55, 0.28, 0.13, 0.06),
+    "shared": (0.95, 0.5, 0.24, 0.1, 0.04),
     "loo": (0.75, 0.5, 0.35, 0.25, 0.15),
     "criterion": (0.75, 0.5, 0.25),
 }

@@ -109,10 +109,10 @@ def _scores(
 
 
 class Departure:
-    """One column's f. `functions` are `shapes.diagonalise(x)`."""
+    """One column's f. `functions` are `shapes.diagonalise(x)`. An `expected` curve has even prior odds."""
 
-    def __init__(self, x: np.ndarray, shapes: Shapes, functions: np.ndarray) -> None:
-        self.x, self.shapes, self._functions = x, shapes, functions
+    def __init__(self, x: np.ndarray, shapes: Shapes, functions: np.ndarray, expected: bool = False) -> None:
+        self.x, self.shapes, self._functions, self.expected = x, shapes, functions, expected
         self.curve, self.fitted = np.zeros(functions.shape[1]), np.zeros(len(x))
         """f by cell, and x·f by sample."""
         self.chance = np.zeros((len(shapes.bandwidths), len(SCALES)))
@@ -160,11 +160,17 @@ def settle(departures: list[Departure], residual: np.ndarray, columns: int, unit
     ]
     for _ in range(SWEEPS):
         counts = sum(departure.chance for departure in departures) + 1 / departures[0].chance.size
-        log_odds = np.log(prior_odds(departures, columns) * counts / np.sum(counts))
+        log_shares, log_odds = np.log(counts / np.sum(counts)), np.log(prior_odds(departures, columns))
         flattered = n / max(n - sum(departure.freedom for departure in departures), 1)
         for departure, effect in zip(departures, effects, strict=True):
             partial = residual + departure.fitted
             # A search finds the columns whose curves fit outliers, so these may not lower their own noise.
             noise = partial if columns > 1 else residual
-            departure.update(partial, noise, level, flattered * effect, log_odds)
+            departure.update(
+                partial,
+                noise,
+                level,
+                flattered * effect,
+                log_shares + (0 if departure.expected else log_odds),
+            )
             residual = partial - departure.fitted

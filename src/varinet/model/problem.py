@@ -101,6 +101,11 @@ class Recipe:
     constant: np.ndarray = field(default_factory=lambda: np.empty(0))
     terms: list[Term] = field(default_factory=list)
 
+    @property
+    def own_curves(self) -> list[int]:
+        """The regulators that have a term to themselves."""
+        return [int(term.regulators[0]) for term in self.terms if len(term.regulators) == 1]
+
 
 @dataclass(frozen=True)
 class Curves:

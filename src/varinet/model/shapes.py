@@ -11,9 +11,9 @@ import numpy as np
 from varinet.model.kernels import kernel_weights
 from varinet.model.space import Space
 
-CELLS = 48
+CELLS = 64
 NEGLIGIBLE = 1e-3  # share of a prior's variance below which a direction is dropped
-MAIN = 0.9  # share of the priors' variance that their main directions hold
+MAIN = 0.98  # share of the priors' variance that their main directions hold
 
 
 class Shapes:

@@ -4,6 +4,7 @@ A target's edges are β_j(m) = a_j + f_j(m), where a few have a curve f_j of the
 where all follow one. The lasso gives a, and empirical Bayes the curves, in turn. `gic` chooses the form.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -15,13 +16,14 @@ from varinet.model.posterior import Departure, prior_odds, quick_evidence, settl
 from varinet.model.problem import Plan, Problem, Recipe, Term
 from varinet.model.shapes import Shapes
 from varinet.model.terms import freedom_left, kept_share
-from varinet.model.trend import trend_design
+from varinet.model.trend import unpenalised_terms
 from varinet.model.window import Window
 
 OPEN_DOOR = 2.0  # standard errors added to each coefficient in its weight, so that a missed edge can return
 PLAUSIBLE = 0.05  # quick odds of a curve from which it is worked out
 DIFFUSE = 3.0  # standard errors by which the regulators' slopes together must exceed chance
 CHARGE = 4.0  # in n log error, for each degree of freedom of a curve, when forms are compared
+SEARCH = 2  # degrees of freedom that a common curve is charged for its loadings' search
 OFF = 2.2  # standard errors within which a curve may be set to zero
 NEWCOMERS = 300  # regulators that one pass may take up
 PASSES = 12
@@ -57,7 +59,7 @@ class SharedEstimator:
 
     def __init__(self, problem: Problem, plan: Plan) -> None:
         self.problem, self.plan, self.n = problem, plan, problem.space.n
-        self.window = Window(problem.x, z=trend_design(problem, plan.trend), units=problem.units)
+        self.window = Window(problem.x, z=unpenalised_terms(problem, plan.trend), units=problem.units)
         self.x, self._chooser = self.window.rows, self._chooser_for(self.window)
         # Reweighted fits reuse the data that chose their regulators, which leave-one-out does not see.
         self._strictness = 0.5 * np.log(self.n) if plan.rounds else 1.0
@@ -67,7 +69,8 @@ class SharedEstimator:
     def shapes(self) -> Shapes:
         return Shapes(self.problem.space, self.plan.bandwidths, self.plan.settings.kernel)
 
-    def tune(self, target: int, with_curves: bool = True) -> Recipe:
+    def tune(self, target: int, with_curves: bool = True, called: Sequence[int] = ()) -> Recipe:
+        """A test has found the edges from the `called` regulators to change: they start at even odds."""
         own, y, rounds = (
             self.problem.own[target],
             self.window.centre(self.problem.y[target]),
@@ -82,9 +85,11 @@ class SharedEstimator:
         if not with_curves or not self.plan.bandwidths or self.problem.space.is_flat:
             return self._recipe(pooled, pooled)
 
-        squared = self._squared_scores(plain)
-        curves = self._own_curves(y, penalty, plain, squared)
+        squared = self._squared_scores(plain, penalty)
+        curves = self._own_curves(y, penalty, plain, squared, called)
         fits = [self._given(y, penalty, rounds, curves) if curves else pooled]
+        if any(j in curves for j in called):
+            return self._recipe(fits[0], pooled)
         if common := self._curve_of(plain, y):
             fits += self._common_curve(y, penalty, plain, common.curve[self.shapes.cell], common)
         # Edges that change sign together average to nothing, and show only as an excess of small slopes.
@@ -95,7 +100,11 @@ class SharedEstimator:
             fits += self._common_curve(y, penalty, plain, self.shapes.main[0], None)
         size = plain.size
         best = min(
-            fits, key=lambda fit: fit.score(self._strictness, 0) * size / fit.size + CHARGE * fit.freedom
+            fits,
+            key=lambda fit: (
+                fit.score(self._strictness, 0) * size / fit.size
+                + CHARGE * (fit.freedom + SEARCH * bool(fit.common))
+            ),
         )
         return self._recipe(best, pooled)
 
@@ -126,8 +135,9 @@ class SharedEstimator:
     def _fit(self, y: np.ndarray, choice: Choice) -> Fit:
         return Fit(choice.coef, choice, y - self._times(choice.coef))
 
-    def _squared_scores(self, fit: Fit) -> np.ndarray:
-        return squared_scores(self.x, fit.residual, self.shapes.main) / fit.choice.path.design_effect
+    def _squared_scores(self, fit: Fit, penalty: np.ndarray) -> np.ndarray:
+        effect = self.window.design_effect(fit.residual * self.shapes.main[0], penalty)
+        return squared_scores(self.x, fit.residual, self.shapes.main) / effect
 
     @cached_property
     def _chance(self) -> float:
@@ -137,7 +147,7 @@ class SharedEstimator:
         return float(np.sqrt(2 * np.einsum("ij,ij,j->i", gram, gram, inverse) @ inverse))
 
     def _own_curves(
-        self, y: np.ndarray, penalty: np.ndarray, fit: Fit, squared: np.ndarray
+        self, y: np.ndarray, penalty: np.ndarray, fit: Fit, squared: np.ndarray, called: Sequence[int]
     ) -> dict[int, Departure]:
         """The curves that are more likely than not, starting from a `fit` with none."""
         best, columns = np.inf, len(penalty)
@@ -146,7 +156,8 @@ class SharedEstimator:
             new = np.flatnonzero(evidence > np.log(PLAUSIBLE / prior_odds(fit.own.values(), columns)))
             # Rounded, so that duplicate regulators stay in their order.
             new = new[np.argsort(-evidence[new].round(8), kind="stable")[:NEWCOMERS]]
-            own = fit.own | {j: self._no_curve(j) for j in new if j not in fit.own}
+            tried = dict.fromkeys(j for j in [*called, *new] if np.isfinite(penalty[j]))
+            own = fit.own | {j: self._no_curve(j, j in called) for j in tried if j not in fit.own}
             if own:
                 settle(list(own.values()), fit.residual, columns, self.window.grouping)
             if not _likelier(own, 0.5):
@@ -154,13 +165,13 @@ class SharedEstimator:
             fit = self._given(y, penalty, min(self.plan.rounds, 1), _likelier(own, PLAUSIBLE))
             if fit.score() > best - 1:
                 break
-            best, squared = fit.score(), self._squared_scores(fit)
+            best, squared = fit.score(), self._squared_scores(fit, penalty)
         return _likelier(fit.own, 0.5)
 
-    def _no_curve(self, j: int) -> Departure:
+    def _no_curve(self, j: int, expected: bool) -> Departure:
         if j not in self._functions:
             self._functions[j] = self.shapes.diagonalise(self.x[j])
-        return Departure(self.x[j], self.shapes, self._functions[j])
+        return Departure(self.x[j], self.shapes, self._functions[j], expected)
 
     def _given(self, y: np.ndarray, penalty: np.ndarray, rounds: int, own: dict[int, Departure]) -> Fit:
         """The constants, given the curves. That of an edge with a curve is not shrunk."""

@@ -16,6 +16,7 @@ SLOPED_LEVEL = 15  # samples that a class or lineage needs for a slope of its ow
 STEP_MARGIN = 5  # samples on either side of a step
 MOST_STEPS = 8
 CLEAR_GAIN = 20.0  # in n log error, on top of the price of looking at all genes
+LARGE_UNIT = 20  # samples that a typical unit needs for each to get a mean of its own
 GENES_AT_ONCE = 256
 
 
@@ -43,6 +44,17 @@ def trend_design(
         value = (np.clip(positions[:, column], known.min(), known.max()) - known.mean()) / (known.std() or 1)
         terms.append(value ** np.arange(1, trend.powers + 1)[:, None])
     return np.vstack(terms)
+
+
+def unpenalised_terms(problem: Problem, trend: Trend) -> np.ndarray:
+    """What edges are fitted given: the trend, and the means of large units, such as donors of many cells.
+
+    A few donors' means would otherwise make edges by chance. Replicates keep theirs: they hold the signal.
+    """
+    design, units = trend_design(problem, trend), problem.units
+    if units is None or np.median(np.bincount(units)) < LARGE_UNIT:
+        return design
+    return np.vstack([design, np.unique(units)[:, None] == units])
 
 
 def _indicators(space: Space, positions: np.ndarray) -> np.ndarray:

@@ -57,17 +57,18 @@ class Grouping:
         return by_unit / ((rows**2).sum(axis=1) + 1e-300)
 
     def slope_effect(self, x: np.ndarray, y: np.ndarray, main: np.ndarray) -> float:
-        """For the change of y's slope on x along the `main` directions.
+        """For the change of y's slope on x along the `main` directions, against a sandwich with no change.
 
-        Few units give a rough variance, so the effect also grows until the change's t is as rare as a z.
+        Few units give a rough variance, so the effect also grows until a normal likelihood falls as t's does.
         """
         design = x * np.vstack([np.ones(len(x)), main[:DIRECTIONS]])
         reading = np.linalg.pinv(design @ design.T, hermitian=True) @ design
-        estimate = reading @ y
-        pulls = reading[1:] * (y - estimate @ design)
+        estimate, change = reading @ y, reading[1:]
         weight = self.sums(x * x)
         count = weight.sum() ** 2 / (weight @ weight + 1e-300)
-        freedom, alone = max(count - len(design), 1), np.sum(pulls**2) + 1e-300
-        variance = max(np.sum(self.sums(pulls) ** 2) * count / freedom, alone)
-        excess = len(pulls) * (estimate[1:] @ estimate[1:]) / variance / freedom + 1e-9
-        return float(variance / alone * excess / np.log1p(excess))
+        freedom = max(count - 2, 1)
+        variance = np.sum(self.sums(change * (y - estimate @ design)) ** 2) * count / freedom + 1e-100
+        squared_t = len(change) * (estimate[1:] @ estimate[1:]) / variance + 1e-9
+        variance *= squared_t / ((freedom + 1) * np.log1p(squared_t / freedom))
+        by_sample = np.sum((change * (y - x * (x @ y) / (x @ x + 1e-300))) ** 2) + 1e-100
+        return max(float(variance / by_sample), 1.0)

@@ -109,7 +109,7 @@ class Window(Centring):
             penalty[without] = np.inf
         return penalty
 
-    def _design_effect(self, centred: np.ndarray, penalty: np.ndarray) -> float:
+    def design_effect(self, centred: np.ndarray, penalty: np.ndarray) -> float:
         """The variance of the target's products with the regulators, by unit over that by sample."""
         if self.grouping is None:
             return 1.0
@@ -150,7 +150,7 @@ class Window(Centring):
             lambdas = self._lambdas(cov, penalty, alpha, deep=strictness is not None)
             if alpha > 0:  # beyond this, regulators outnumber the samples that carry any weight
                 most = min(most, int(2 * self.n_eff))
-        effect = self._design_effect(centred, penalty)
+        effect = self.design_effect(centred, penalty)
         even = loo and not trace and alpha == 1 and self.n_eff >= MANY_SAMPLES
         by_sample = (loo or trace) and not even
         wanted, size = slice(None if by_sample else 0), self.n_eff / effect

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,9 @@ from varinet.inputs.dataset import Dataset
 from varinet.model.kernels import typical_size
 from varinet.model.problem import Curves, Fitted, Plan, Recipe, Tuned
 from varinet.model.scan.significance import p_of
-from varinet.networks.encoding import gene_scales, space_of
+from varinet.model.shared import SharedEstimator
+from varinet.model.terms import fit_terms
+from varinet.networks.encoding import gene_scales, problem_of, space_of
 from varinet.networks.inference import stability_of
 from varinet.store.result import Tables
 from varinet.store.scan import Scanned
@@ -27,7 +30,7 @@ class Gathering:
         self.points = space.points(plan.grid)
         averages = np.c_[np.full(space.n, 1 / space.n), space.compared]
         self._point_averages = space.interpolation(self.points, space.positions).T @ averages
-        self._rows = 0
+        self._rows, self._estimator = 0, cache(lambda: SharedEstimator(problem_of(data, plan.settings), plan))
         self._edges: list[dict[str, np.ndarray]] = []
         self._tuning: list[tuple[float, ...]] = []
 
@@ -36,7 +39,8 @@ class Gathering:
         for tuned, fitted in parts:
             self._check(tuned, fitted)
             for k, recipe in enumerate(tuned.recipes):
-                yield self._add(recipe, _join([shard.curves[k] for shard in fitted]), tuned.stability[k])
+                curves = _join([shard.curves[k] for shard in fitted])
+                yield self._add(*(self._with_called(recipe) or (recipe, curves, tuned.stability[k])))
         if len(self._tuning) != len(self.data.targets):
             raise DamagedError("The shards do not cover all targets.")
 
@@ -46,6 +50,30 @@ class Gathering:
         same_targets = tuned.targets == expected and all(shard.targets == expected for shard in fitted)
         if not same_targets or [*(shard.first_point for shard in fitted), len(self.points)] != list(edges):
             raise DamagedError(f"The shards from target {tuned.targets[0]} on do not belong to this run.")
+
+    def _calls(self, target: int) -> tuple[slice, np.ndarray]:
+        """A target's part of the scan's called edges, and their regulators."""
+        count, called = len(self.data.regulators), self.scores.called if self.scores else np.empty(0, int)
+        own = slice(*np.searchsorted(called, [target * count, (target + 1) * count]))
+        return own, called[own] % count
+
+    def _with_called(self, recipe: Recipe) -> tuple[Recipe, Curves, np.ndarray] | None:
+        """The next target fitted again, if that gives a called edge the curve that it lacks.
+
+        The scan runs beside the fit, which on its own has to allow for a search among all regulators.
+        """
+        target = len(self._tuning)
+        called, before = self._calls(target)[1], recipe.own_curves
+        if (
+            self.plan.settings.estimator != "shared"
+            or not self.plan.bandwidths
+            or np.isin(called, before).all()
+        ):
+            return None
+        again = self._estimator().tune(target, called=called.tolist())
+        if np.isin(called, again.own_curves).sum() <= np.isin(called, before).sum():
+            return None
+        return again, fit_terms(self.space, self.plan, [again], self.points)[0], np.empty(0)
 
     def _add(self, recipe: Recipe, curves: Curves, stable: np.ndarray) -> np.ndarray:
         target, count = len(self._tuning), len(self.data.regulators)
@@ -61,8 +89,7 @@ class Gathering:
 
         listed, group = selected.copy(), np.full(count, "", object)
         if scores := self.scores:
-            own = slice(*np.searchsorted(scores.called, [target * count, (target + 1) * count]))
-            called = scores.called[own] % count
+            own, called = self._calls(target)
             listed[called] |= scores.leading[own]
             group[called] = scores.group[own]
             # Should the scan call an edge that the fit holds constant, its ends come from the scan's slope.
@@ -112,7 +139,9 @@ class Gathering:
         missing = np.unique(target[(columns["q_varies"] < CALLED) & np.isnan(columns["stability"])])
         if len(missing) and self.plan.settings.subsamples:
             rows = np.isin(target, missing)
-            columns["stability"][rows] = stability_of(self.data, self.plan, tuning, regulator[rows], target[rows])
+            columns["stability"][rows] = stability_of(
+                self.data, self.plan, tuning, regulator[rows], target[rows]
+            )
 
         return pd.DataFrame(columns, copy=False).assign(
             regulator=pd.Categorical.from_codes(regulator, self.data.regulators),

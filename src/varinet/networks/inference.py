@@ -70,7 +70,9 @@ def effect_changes(
     return pd.DataFrame(names | {"shift": shift} | parts)
 
 
-def stability_of(data: Dataset, plan: Plan, tuning: pd.DataFrame, regulators: np.ndarray, targets: np.ndarray) -> np.ndarray:
+def stability_of(
+    data: Dataset, plan: Plan, tuning: pd.DataFrame, regulators: np.ndarray, targets: np.ndarray
+) -> np.ndarray:
     """Refit the half-samples for these pairs."""
     from varinet.model.stability import stability  # loads the compiled kernels
 
