@@ -137,8 +137,8 @@ def _design_effects(problem: Problem, genes: np.ndarray) -> np.ndarray:
         return np.ones(len(genes))
     centring, grouping = _centring(problem, Trend(1)), Grouping(problem.units)
     slope = problem.space.order - problem.space.order.mean()
-    effects = [grouping.effects(centring.centre(block) * slope, centring.weights) for block in _blocks(genes)]
-    effects = np.concatenate(effects)
+    parts = [grouping.effects(centring.centre(block) * slope, centring.weights) for block in _blocks(genes)]
+    effects = np.concatenate(parts)
     return np.maximum(effects, max(np.median(effects), 1))  # one gene's own estimate may be low by chance
 
 

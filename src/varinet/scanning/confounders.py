@@ -21,7 +21,7 @@ SAMPLES_PER_CLASS = 5
 
 
 def confounders(scan: Scan, data: Dataset) -> pd.DataFrame:
-    rows = []
+    rows: list[tuple[str, float, int, int]] = []
     for name, share in (
         _shares(data) if scan.tables["modulators"][list(KINDS)].any(axis=None) else {}
     ).items():

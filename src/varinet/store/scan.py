@@ -215,7 +215,7 @@ def write_scan(scan: Scan, folder: Path, edges: EdgeScores | None = None) -> Non
     for file, table in zip(files, scan.tables.values(), strict=True):
         write_frame(table, folder / file)
     if edges:
-        arrays = {name: value for name, value in vars(edges).items() if name != "ranking"} | {
+        arrays: dict[str, Any] = {name: value for name, value in vars(edges).items() if name != "ranking"} | {
             "counts": edges.ranking.counts
         }
         with atomic(folder / EDGE_SCORES) as partial:

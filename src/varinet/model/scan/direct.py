@@ -1,21 +1,19 @@
 """Whether the link between two genes itself changes: `q_varies`."""
 
-from collections import defaultdict
 from functools import partial
 
 import numpy as np
 
 from varinet.config.model import CALLED
-from varinet.model.scan.genes import MOVES, Genes, blocks
+from varinet.model.scan.genes import Genes, blocks
 from varinet.model.scan.guards import Edges, confirmed, weaker, z_scores
 from varinet.model.scan.matrix import PairScores
 from varinet.model.scan.pairs import Pairs
 from varinet.model.scan.significance import p_of, z_of
+from varinet.model.scan.stand_ins import explain_stand_ins
 
 ALWAYS_EXACT, ALWAYS_GUARDED = 200, 20  # the best pairs
 SAME_GROUP = 0.8  # regulators that correlate more than this cannot be told apart
-CLOSE_SECOND = 6.0  # nor can one whose squared score is this close to the winner's, and vanishes given it
-MOST_LEADERS = 10  # stronger changes at a pair's genes that it is tested against
 ROWS = 4  # of an `Edges`, for each pair, when cutting blocks
 
 
@@ -82,11 +80,10 @@ class Direct:
             pairs.testable, lambda j, k: guarded(genes, j, k, pairs.others(j, k)), ALWAYS_GUARDED
         )
         best = self._better_directions(exact)
-        self.groups: dict[int, list[int]] = defaultdict(list)
-        """For a called pair's place, the rows of the regulators that cannot be told apart from its own."""
         scores.finish(best)
-        if len(calls := self._called(best)) > 1:
-            self._given_stronger(calls)
+        self.groups = explain_stand_ins(scores, calls := self._called(best))
+        """For a called pair's place, the rows of the regulators that cannot be told apart from its own."""
+        if len(calls) > 1:
             scores.finish(best)
         self.leading = self._called(best)
         self._add_lookalikes()
@@ -103,32 +100,6 @@ class Direct:
         z[twice] = np.sign(z[twice]) * z_of(2 * p_of(z[twice]))
         return exact[first]
 
-    def _given_stronger(self, calls: np.ndarray) -> None:
-        """Correlated genes inherit each other's signal, so score a pair given stronger ones at its genes."""
-        scores, pairs, genes = self.scores, self.pairs, self.pairs.genes
-        calls = calls[np.argsort(-np.abs(scores.z.flat[calls]).round(3), kind="stable")]
-        sizes, (regulators, targets) = np.abs(scores.z.flat[calls]), pairs.genes_at(calls)
-        leaders: dict[int, list[tuple[int, np.ndarray]]] = defaultdict(list)
-        for block in blocks(len(calls), ROWS * genes.n):
-            j, k = regulators[block], targets[block]
-            products = Edges(genes, j, k, pairs.others(j, k)).products() * genes.weights
-            for number, own in enumerate(products, block.start):
-                ends, place = (int(regulators[number]), int(targets[number])), calls[number]
-                near = sorted(leaders[ends[0]] + leaders[ends[1]], key=lambda found: found[0])[:MOST_LEADERS]
-                if near:
-                    terms = np.array([*(row for _, row in near), own], float)
-                    kept, nearest = _kept(terms * genes.contrasts[scores.contrast.flat[place]].phi)
-                    scores.z.flat[place] *= kept
-                    if sizes[number] * kept < sizes[-1]:
-                        leader = near[nearest][0]
-                        close = sizes[leader] ** 2 - sizes[number] ** 2 < CLOSE_SECOND
-                        if close and sizes[number] * kept < MOVES:
-                            self.groups[calls[leader]] += set(ends) - {regulators[leader], targets[leader]}
-                        continue
-                for gene in ends:
-                    if len(leaders[gene]) < MOST_LEADERS:
-                        leaders[gene].append((number, own.copy()))
-
     def slopes(self, places: np.ndarray) -> np.ndarray:
         """By how much each edge's strength moves for a step of 1 in the contrast that stands out."""
         (regulators, targets), slopes = self.pairs.genes_at(places), np.empty(len(places))
@@ -143,13 +114,3 @@ class Direct:
         for place, j, k in zip(self.leading, *self.pairs.genes_at(self.leading), strict=True):
             alike = np.flatnonzero(np.abs(self.pairs.correlation[j, :-1]) > SAME_GROUP)
             self.groups[place] = sorted({*self.groups[place], *alike.tolist()} - {j, k})
-
-
-def _kept(terms: np.ndarray) -> tuple[float, int]:
-    """The share of the last row's score that is left given the other rows, and the row most like it."""
-    centred = terms - terms.mean(axis=1, keepdims=True)
-    lengths = np.linalg.norm(centred, axis=1) + 1e-30
-    z, alike = terms.sum(axis=1) / lengths, centred @ centred.T / np.outer(lengths, lengths)
-    weights = np.linalg.solve(alike[:-1, :-1] + 1e-6 * np.eye(len(z) - 1), alike[-1, :-1])
-    given = (z[-1] - weights @ z[:-1]) / np.sqrt(max(1 - weights @ alike[-1, :-1], 1e-3))
-    return float(np.clip(given / z[-1], 0, 1)), int(np.abs(alike[-1, :-1]).argmax())

@@ -36,10 +36,10 @@ class Terms:
 
     @cached_property
     def _moments(self) -> np.ndarray:
-        rows = (
+        products, squares = (
             np.ascontiguousarray(np.atleast_2d(part), np.float32) for part in (self.products, self.squares)
         )
-        return moments(*rows, self.contrast.shares).reshape(4, *self.products.shape[:-1])
+        return moments(products, squares, self.contrast.shares).reshape(4, *self.products.shape[:-1])
 
     def z(self) -> np.ndarray:
         """The weaker of two t tests, one with equal noise and one with a sandwich variance.
