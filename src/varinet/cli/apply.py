@@ -69,7 +69,8 @@ def _settings(
         raise InputError("Give the second cohort with --expression, or with --configfile.")
     of_runs = RunSettings.model_fields.keys() - InputSettings.model_fields.keys()
     given = {key: value for key, value in given.items() if key not in of_runs and value is not None}
-    name, kind, sources = fitted.modulator.name, fitted.modulator.kind, list(fitted.modulator.sources)
+    name, sources = fitted.modulator.name, list(fitted.modulator.sources)
+    kind: str = fitted.modulator.kind
     if kind == "value":  # text then gets the advice to map its classes
         kind = "classes" if mapped else "auto"
     listed = InputSettings.parse(given).modulators if "modulators" in given else ()
