@@ -1,7 +1,7 @@
 """One cost model, behind `varinet check`, the rules' resources and the default shard sizes.
 
 The constants were fitted on GDSC expression, to the CPU time and peak memory that end each job's log.
-A sparser network costs less, and a slower core more.
+A sparser network costs less, a scan with very many findings more, and so does a slower core.
 """
 
 import math
@@ -72,17 +72,17 @@ class Rate(NamedTuple):
 RATES = {
     "dataset": (Rate(0.1, cells=0.1), Rate(190, cells=40)),
     "layout": (Rate(0.1, cells=0.05), Rate(260, cells=24)),
-    "scan": (Rate(0.7, tests=1), Rate(450, cells=32, tests=45)),
+    "scan": (Rate(0.7, cells=2, tests=2), Rate(450, cells=32, tests=45)),
     "tune_dataset": (Rate(0.2, cells=0.05), Rate(290, cells=24, pairs=16, design=80)),
     "tune_targets": (Rate(0.1, edges=1), Rate(290, edges=60, cells=32, pairs=14, design=80)),
     "fit_samples": (Rate(0.05, edges=1), Rate(290, edges=100, cells=32)),
-    "gather": (Rate(0.1, edges=3, cells=0.1), Rate(250, edges=170, cells=24)),
+    "gather": (Rate(0.1, edges=3, cells=0.1, design=3), Rate(250, edges=170, cells=24)),
     "edges": (Rate(0.05, edges=10), Rate(170, edges=330)),
     "effects": (Rate(0.15, edges=2, design=0.7), Rate(180, edges=250, cells=16)),
     "summarise": (Rate(0.1, edges=5, design=0.7), Rate(180, edges=180, design=100)),
     "consensus": (Rate(0.1, edges=3), Rate(170, edges=300)),
     "netscca": (Rate(0.4, edges=10, pairs=5), Rate(350, edges=50, cells=8, pairs=140)),
-    "enrich": (Rate(0.3), Rate(480)),
+    "enrich": (Rate(0.3, design=3), Rate(480)),
     "figures": (Rate(1.5, edges=2), Rate(320, edges=330, cells=24)),
     "report": (Rate(0.5, edges=3, design=1.4), Rate(400, edges=300, cells=24, pairs=14)),
     "xprediction_features": (Rate(0.5), Rate(370, cells=24, pairs=16, design=30)),
@@ -93,7 +93,7 @@ RATES = {
 OTHER = (Rate(0.1), Rate(170))
 SNAKEMAKE_SECONDS = 1.5
 IMPORT_SECONDS = 2.5  # for each local worker, and at most that for each job on a cluster
-DISK = Rate(8, edges=260)
+DISK = Rate(11, edges=260, tests=8)
 
 
 def _gram(size: Size) -> float:

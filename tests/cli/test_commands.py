@@ -89,13 +89,10 @@ def test_options_reach_snakemake_as_they_were_typed(tmp_path, monkeypatch):
 
 
 def test_no_config_means_the_demo_and_a_users_config_inherits_none_of_it(tmp_path):
-    planned = snakemake("-s", ROOT / "Snakefile", "--dry-run", cwd=tmp_path).stdout
-    assert "simulate_demo" in planned
+    words = ["palbociclib", '["lineage"]', "relapse", "Simulated", "simulate_demo"]
+    planned = snakemake("-s", ROOT / "Snakefile", "-np", cwd=tmp_path).stdout
+    assert [word for word in words if word in planned] == words
     Run.new(tmp_path).arguments()
     planned = snakemake("-s", ROOT / "Snakefile", "-np", "--configfile", "run.yaml", cwd=tmp_path).stdout
     assert "report.html" in planned
-    assert not [
-        word
-        for word in ("palbociclib", "lineage", "relapse", "Simulated", "simulate_demo")
-        if word in planned
-    ]
+    assert [word for word in words if word in planned] == []
