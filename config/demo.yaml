@@ -14,4 +14,5 @@ xprediction:
 
 report:
   title: varinet demo
+  ends: {palbociclib: [sensitive, resistant], gemcitabine: [sensitive, resistant]}
   label: "Simulated data: real gene and drug names, made-up numbers and edges"

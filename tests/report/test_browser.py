@@ -64,8 +64,6 @@ def test_the_demo_shows_the_stores_numbers(demo_run, open_report):
     model, page = load(demo_run, "palbociclib"), open_report(demo_run / "report.html")
     edges, response = model.edges(), model.modulator_.values.iloc[:, 0].sort_values(kind="stable")
     varying = edges[edges["q_varies"] < 0.05]
-    pairs = set(map(frozenset, varying[EDGE].to_numpy()))
-    assert page.inner_text(".verdict:visible h2") == f"{len(pairs)} links change with palbociclib"
     assert "Simulated" in page.inner_text("header") and "planted" in page.inner_text("#extras")
     assert "not proof of cause" in page.inner_text(".verdict:visible")
 
@@ -86,9 +84,7 @@ def test_the_demo_shows_the_stores_numbers(demo_run, open_report):
 
     # An edge, chosen from the table under the verdict.
     edge = varying.iloc[2]
-    page.locator(".verdict:visible").get_by_role(
-        "button", name=f"{edge.regulator} → {edge.target}", exact=True
-    ).click()
+    page.locator("#edges").get_by_role("button", name=f"{edge.regulator} → {edge.target}").first.click()
     for name in ("pooled", "low", "high", "stability"):
         assert fact(page, name) == pytest.approx(edge[name], abs=6e-4)
     assert fact(page, "q_varies") == pytest.approx(edge["q_varies"], rel=0.06)
@@ -99,7 +95,7 @@ def test_the_demo_shows_the_stores_numbers(demo_run, open_report):
         [*band["upper"], *band["lower"][::-1]], abs=1e-4
     )
     low = model.data_.expression.loc[response.index[: len(response) // 4]]
-    r = value(trace(page, "scatter", "low")["name"].split("= ")[1])
+    r = value(trace(page, "scatter", "sensitive")["name"].split("= ")[1])
     assert r == pytest.approx(low[edge.regulator].corr(low[edge.target]), abs=0.011)
 
     # A gene's neighbourhood.
@@ -115,7 +111,7 @@ def test_the_demo_shows_the_stores_numbers(demo_run, open_report):
     # The other modulator.
     page.select_option("#modulator", label="gemcitabine")
     other = load(demo_run, "gemcitabine")
-    assert page.inner_text(".verdict:visible h2").endswith("gemcitabine")
+    assert "gemcitabine" in page.inner_text(".summary:visible")
     assert_shows(page, other.network(other.modulator_.values.iloc[:, 0].idxmin()))
 
 
@@ -171,7 +167,7 @@ def test_names_stay_text(all_kinds, open_report):
     page, model = open_report(all_kinds), fitted("value")
     assert set(labels(page)) == set(GENES)
     assert page.inner_text("h1") == page.title() == "<b>title" and "<!--<script>" in page.inner_text("header")
-    assert MODULATOR in page.inner_text(".verdict:visible h2")
+    assert MODULATOR in page.inner_text(".summary:visible")
     titles = {page.text_content(f"#scatter .{axis}title") for axis in "xy"}
     assert titles == {f"{REGULATOR} expression", f"{TARGET} expression"}
     assert page.text_content("#curve .xtitle").startswith(MODULATOR)

@@ -1,7 +1,6 @@
 """What the page says, and how large it gets."""
 
 import base64
-import copy
 import html
 import json
 import re
@@ -23,7 +22,6 @@ from varinet.report import Run, write_report
 from varinet.report.dropped import dropped_section
 from varinet.report.methods import methods
 from varinet.report.packing import as_script, pack
-from varinet.report.verdict import verdict
 from varinet.text import write_table
 
 
@@ -55,71 +53,6 @@ def test_no_name_can_end_the_script(name):
     assert "<" not in as_script([name]) and json.loads(as_script([name])) == [name]
 
 
-@pytest.mark.parametrize(
-    ("kind", "start"),
-    [
-        ("value", f"1 link changes with {MODULATOR}"),
-        ("pooled", "One network for all 180 samples"),
-        ("untested", "Edges were not tested"),
-    ],
-)
-def test_the_headline_says_what_was_found(kind, start):
-    assert verdict(fitted(kind), fitted(kind).edges()).headline.startswith(start)
-
-
-def judged(called=(), edges=500, **found):
-    """The verdict on edges of strength 0.3, and one of 0.6, with these entries in `verdict_`."""
-    model = copy.copy(fitted("null"))
-    known = {"pairs_tested": 900, "smallest_change": 0.5, "covariate_share": None, "validated_targets": 9}
-    model.verdict_ = known | {"error_intercept": 1, "error_varying": 1, "error_se": 0.01} | found
-    pairs = [*map(tuple, called), *((f"r{i}", "t") for i in range(edges - len(called)))]
-    table = pd.DataFrame(pairs, columns=["regulator", "target"]).assign(pooled=0.3, low=0.3, high=0.3)
-    table["p_varies"] = table["q_varies"] = np.where(np.arange(edges) < len(called), 0.01, 0.5)
-    table.loc[table.index[:1], "low"] = 0.6
-    found = verdict(model, table)
-    return found.headline, " ".join(found.text)
-
-
-SITE = {"column": "site", "share": 0.6, "findings": 2}
-
-
-@pytest.mark.parametrize(
-    ("given", "headline", "words"),
-    [
-        ({}, "No large change of a link with other", "1 of the 500 edges is that strong"),
-        ({"smallest_change": 1.2}, "These data cannot tell", "only 0.60, so even it could vanish unseen"),
-        ({"smallest_change": None}, "These data cannot tell", "a change of any size"),
-        ({"edges": 0}, "These data cannot tell", "No regulator predicts any target"),
-        ({"called": ["ab"], "smallest_change": None}, "1 link changes", "a change of any size"),
-        ({"called": ["ab", "ba", "ac"]}, "2 links change with other", "2 links pass"),
-        ({"called": ["ab"], "pairs_varying": 3}, "3 links change", "3 links pass"),
-        (
-            {"error_varying": 0.9},
-            "No large change",
-            "10.0% lower (standard error 1.0), over 9 target genes. This",
-        ),
-        ({"error_varying": 1.2}, "No large change", "worse than fixed edges do: the error is 20.0% higher"),
-        ({"withheld": "Too few donors."}, "Change with other could not be tested", "Too few donors."),
-        ({"edges": 0, "pairs_tested": None, "covariate_share": 1}, "Change with other could not", "--unit"),
-        ({"units": 8}, "No large change", "come from 8 units"),
-        ({"units": 8, "units_found": "Donors were found."}, "No large change", "Donors were found."),
-        (
-            {"called": ["ab", "ac"], "confounders": [SITE | {"surviving": 1}]},
-            "2 links change with other",
-            "site explains 60% of the modulator, and is not a covariate: 1 of 2 findings survives",
-        ),
-        (
-            {"called": ["ab", "ac"], "confounders": [SITE | {"surviving": 0}]},
-            "2 links change with other, but site may be the cause",
-            "0 of 2 findings survive",
-        ),
-    ],
-)
-def test_the_verdict_says_what_was_found_and_what_could_not_be(given, headline, words):
-    found, text = judged(**given)
-    assert found.startswith(headline) and ("but" in found) == ("but" in headline) and words in text
-
-
 def test_the_page_shows_symbols_and_names_and_keeps_the_ids_for_its_search(tmp_path):
     write_report(labelled(), tmp_path / "report.html")
     data = read(tmp_path / "report.html")[1]
@@ -131,20 +64,12 @@ def test_the_page_shows_symbols_and_names_and_keeps_the_ids_for_its_search(tmp_p
     assert "TP53" in shown and "DATA." not in shown and not re.search(r"(?<!\()ENSG", shown)
 
 
-def test_a_covariate_that_follows_the_modulator_is_pointed_out():
-    expression, dose = screen()
-    model = NetworkProfiler(subsamples=0).fit(expression, dose, covariates=(dose > 1).rename("tissue"))
-    assert re.search(
-        r"tissue, which explains 7\d% .* hard to tell", " ".join(verdict(model, model.edges()).text)
-    )
-
-
 @pytest.mark.parametrize(
     ("kind", "present", "absent"),
     [
         (
             "value",
-            ["180 samples", "6 regulators", MODULATOR, "ranks", "4 random half", "score test"],
+            ["180 samples", "6 regulators", MODULATOR, "ranks", "4 random half", "t test"],
             ["elastic"],
         ),
         (
@@ -152,7 +77,7 @@ def test_a_covariate_that_follows_the_modulator_is_pointed_out():
             ["0.1, 0.5, 0.9 and 1", "reconstruction", "modulator's values", "grid of 8"],
             ["Stability"],
         ),
-        ("untested", ["lasso"], ["score test", "cross-validation"]),
+        ("untested", ["lasso"], ["t test", "cross-validation"]),
         ("classes", ["3 ordered classes", "other classes"], ["Gaussian kernel"]),
         ("values", ["a and b", "multivariate"], []),
         ("module", ["first principal component"], []),
@@ -183,7 +108,7 @@ def test_tables_left_from_earlier_settings_are_not_shown(demo_run, tmp_path):
     write_report(load(demo_run, "palbociclib"), tmp_path / "report.html", run=run)
     words = read(tmp_path / "report.html")[0]
     assert "Hub genes" in words and "NumPy 0.1" in words
-    assert not any(name in words for name in ("NetSCCA", "Xprediction", "Enriched", "Gene Ontology"))
+    assert not any(name in words for name in ("NetSCCA", "Xprediction", "Enriched", "hypergeometric"))
 
 
 def test_what_was_dropped_is_listed_with_its_reason(tmp_path):

@@ -41,4 +41,4 @@ def test_the_manuals_example_runs(demo_run, tmp_path, monkeypatch):
     exec((ROOT / "docs/results.md").read_text(encoding="utf-8").split("```python")[1].split("```")[0], {})
     plt.close("all")
     assert (tmp_path / "ccne1.pdf").read_bytes().startswith(b"%PDF")
-    assert "links change with palbociclib" in (tmp_path / "palbociclib.html").read_text(encoding="utf-8")
+    assert "What changes with palbociclib" in (tmp_path / "palbociclib.html").read_text(encoding="utf-8")

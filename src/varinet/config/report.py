@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from varinet.config.base import Settings
+from varinet.config.names import Name
 
 
 class ReportSettings(Settings):
@@ -12,6 +13,8 @@ class ReportSettings(Settings):
     """The report's heading; by default it names the modulators."""
     label: str = ""
     """A caveat, such as "Simulated data", shown at the top of the report and at the foot of every figure."""
+    ends: dict[Name, tuple[Name, Name]] = Field(default_factory=dict)
+    """By modulator, what to call its low and its high end or its two classes: `{age: [young, old]}`."""
     edges: Annotated[int, Field(ge=1)] = 4000
     """The most edges per modulator that the report holds. edges.tsv always has them all."""
     network_edges: Annotated[int, Field(ge=1, le=100)] = 24

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from varinet.analysis.ends import Ends
 from varinet.analysis.summaries import modulator_groups
 from varinet.errors import InputError
 from varinet.figures.palette import CYCLE, HIGH, LOW
@@ -99,26 +100,16 @@ def modulator_axis(model: NetworkProfiler, required: bool = False) -> Axis:
     modulator, position = model.modulator_, model.position_
     if required and is_pooled(model):
         raise InputError("This plot runs along the modulator, and the model was fitted without one.")
-    members = modulator_groups(model)
-    groups = [
-        Group(*group) for group in zip(members, members.values(), group_colours(len(members)), strict=True)
-    ]
+    members, ends = modulator_groups(model), Ends.of(model)
+    names = map(ends.group, members)
+    groups = [Group(*one) for one in zip(names, members.values(), group_colours(len(members)), strict=True)]
     if modulator.values.shape[1] != 1:
         return Axis(f"{modulator.name} (position on the main axis)", position, position, None, groups)
     values = modulator.values.iloc[:, 0]
     if is_class(values):
-        values = values.cat.remove_unused_categories()
-        classes = [str(name) for name in values.cat.categories]
-        return Axis(modulator.name, values.cat.codes.astype(float), position, classes, groups)
-    label = f"{modulator.name} ({SCORES[modulator.kind]})" if modulator.kind in SCORES else modulator.name
+        codes = values.cat.remove_unused_categories().cat.codes.astype(float)
+        return Axis(modulator.name, codes, position, list(ends.classes.values()), groups)
+    label = f"{modulator.name} {SCORES.get(modulator.kind, '')}".strip()
+    if not ends.low.endswith(modulator.name) and not ends.low.startswith(modulator.name):
+        label += f" ({ends.low} → {ends.high})"
     return Axis(label, values, position, None, groups)
-
-
-def ends(model: NetworkProfiler) -> tuple[str, str]:
-    """Where an edge's `low` and `high` are taken, in words."""
-    classes = modulator_axis(model).classes
-    if not classes:
-        return "at the low end", "at the high end"
-    if len(classes) == 2 or model.modulator_.values.iloc[:, 0].cat.ordered:
-        return f"in {classes[0]}", f"in {classes[-1]}"
-    return "in its lowest class", "in its highest class"

@@ -21,11 +21,15 @@ class Table:
     """The run's file that has every row."""
     empty: str = "None."
     total: int = 0
+    leads: list[dict[str, Any]] = field(default_factory=list)
+    """For each row, the view of the network that its first cell opens."""
 
     def __post_init__(self) -> None:
         self.total = self.total or len(self.frame)
         self.frame = self.frame.head(MOST_ROWS)
         self._rows = rows(self.frame)
+        for row, lead in zip(self._rows, self.leads, strict=False):
+            row.append(lead)
 
     def keep_within(self, size: float) -> int:
         """Leave out the last rows, until the others take at most `size` bytes. Returns the bytes taken."""

@@ -9,7 +9,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from varinet import __version__
+from varinet.analysis.ends import with_ends
 from varinet.analysis.evidence import STABLE
+from varinet.analysis.findings import Findings, q_words
 from varinet.config.model import CALLED
 from varinet.config.report import ReportSettings
 from varinet.errors import InputError
@@ -23,6 +25,7 @@ from varinet.report.dropped import dropped_section
 from varinet.report.edges import edge_section, leader_tables
 from varinet.report.explorer import LONGEST_LABEL, explorer_data
 from varinet.report.extra import extra_sections
+from varinet.report.findings import Card, cards, findings_table
 from varinet.report.methods import methods
 from varinet.report.packing import as_script
 from varinet.report.run import Run
@@ -49,7 +52,8 @@ class Part:
 
     name: str
     verdict: Verdict
-    leaders: list[Table]
+    cards: list[Card]
+    findings: Table
     edges: Section
     analyses: list[Section]
     diagnostics: Section
@@ -99,6 +103,7 @@ def write_report(
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    templates.filters["q"] = q_words
     html = templates.get_template("report.html.j2").render(
         title=settings.title or _title(parts),
         label=settings.label,
@@ -120,20 +125,24 @@ def write_report(
 
 
 def _part(model: NetworkProfiler, settings: ReportSettings, run: Run | None, room: float) -> Part:
-    edges = model.edges()
+    model = with_ends(model, settings.ends.get(model.modulator_.name))
+    edges, found = model.edges(), Findings(model)
+    findings = findings_table(found, "scan/findings.tsv" if run else "")
     analyses = analysis_sections(model, run) if run else []
     diagnostics = diagnostics_section(model, 0.02 * room)
     dropped = dropped_section(model.data_, "dropped.tsv" if run else "")
-    room -= _trim([*analyses, diagnostics, dropped], 0.3 * room)
+    room -= _trim([Section("", tables=[findings]), *analyses, diagnostics, dropped], 0.3 * room)
     room -= sum(len(as_script(chart.data())) for chart in diagnostics.charts)
     view = explorer_data(model, edges, settings, 0.8 * room)
-    leaders, listing = leader_tables(model, edges, run), edge_section(model, view, run)
-    _trim([Section("", tables=leaders), listing], room - len(as_script(view)))
+    listing = edge_section(model, view, run)
+    listing.tables[:0] = leader_tables(model, edges, run)
+    _trim([listing], room - len(as_script(view)))
     name = model.modulator_.name
     return Part(
         name,
         verdict(model, edges),
-        leaders,
+        cards(found),
+        findings,
         listing,
         analyses,
         diagnostics,
@@ -158,4 +167,4 @@ def _title(parts: list[Part]) -> str:
     names = [part.name for part in parts if not part.view["pooled"]]
     if not names:
         return "A pooled gene network"
-    return f"Gene networks along {listed(names) if len(names) <= 4 else f'{len(names)} modulators'}"
+    return f"What changes with {listed(names) if len(names) <= 4 else f'{len(names)} modulators'}"

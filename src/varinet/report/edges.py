@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from varinet.analysis.ends import Ends
 from varinet.analysis.evidence import one_per_pair
 from varinet.analysis.labels import Labels, shown
 from varinet.analysis.summaries import regulator_change
 from varinet.config.model import CALLED
-from varinet.figures.axis import ends, is_pooled, modulator_axis
+from varinet.figures.axis import is_pooled, modulator_axis
 from varinet.report.blocks import Section, Table, count
 from varinet.report.explorer import CLOSEST, COLUMNS
 from varinet.report.run import Run
@@ -28,12 +29,12 @@ def _named(edges: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
 
 
 def _low_and_high(model: NetworkProfiler) -> str:
-    low, high = ends(model)
+    low, high = Ends.of(model).places
     return f"Low and high are the strengths {low} and {high}"
 
 
 def leader_tables(model: NetworkProfiler, edges: pd.DataFrame, run: Run | None) -> list[Table]:
-    """What follows the verdict: the edges that vary, or come closest, and the regulators that change most."""
+    """The edges that vary, or come closest, and the regulators that change most."""
     if is_pooled(model) or edges.empty:
         return []
     varying, labels = one_per_pair(edges[edges["q_varies"] < CALLED]), Labels.of(model)

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from varinet.analysis.ends import Ends
 from varinet.analysis.evidence import EDGE
 from varinet.analysis.labels import Labels
 from varinet.config.report import ReportSettings
-from varinet.figures.axis import Axis, ends, is_pooled, modulator_axis
+from varinet.figures.axis import Axis, is_pooled, modulator_axis
 from varinet.figures.layout import network_layout
 from varinet.figures.leading import leading_edges, peak, with_stability
 from varinet.report.packing import BYTES_PER_VALUE, as_script, pack, rows
@@ -91,7 +92,7 @@ def _frame_of_reference(
         "pooled": is_pooled(model),
         "axis": axis.label,
         "classes": axis.classes,
-        "ends": ends(model),
+        "ends": Ends.of(model).places,
         "samples": [labels.sample(sample) for sample in samples],
         "sampleIds": list(samples) if labels.samples else [],
         "x": [row[0] for row in rows(axis.even.loc[samples].to_frame())],

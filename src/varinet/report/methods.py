@@ -6,6 +6,7 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from varinet import __version__
+from varinet.analysis.findings import ONTOLOGIES, PROGRAMME
 from varinet.config.model import CALLED
 from varinet.figures.axis import is_pooled
 from varinet.inputs.covariates import automatic_covariates
@@ -165,18 +166,46 @@ def _estimator(model: NetworkProfiler) -> list[str]:
     return text
 
 
+def _scan(model: NetworkProfiler) -> list[str]:
+    tables = model.scan_.tables
+    pairs, sources = tables["modulators"]["pairs_tested"].iloc[0], tables["sets"]["source"]
+    go, found = sources.isin(ONTOLOGIES).sum(), (sources == PROGRAMME).sum()
+    sizes = [
+        (len(sources) - go - found, "given set"),
+        (go, "Gene Ontology term"),
+        (found, "co-expression programme"),
+    ]
+    sets = listed([count(*size) for size in sizes if size[0]])
+    kinds = [f"the level and spread of {count(len(tables['genes']), 'gene')}"]
+    kinds += [f"the level and coherence of {sets}"] if sets else []
+    if pairs:
+        kinds += [
+            f"the co-expression and the direct link of {count(pairs, 'pair')}",
+            "each regulator's edges together",
+        ]
+    values = model.modulator_.values
+    numbers = values.select_dtypes("number").shape[1]
+    against = ["a slope and a bend in the modulator's ranks"] * bool(numbers)
+    against += ["each class against the rest"] * (numbers < values.shape[1])
+    return [
+        f"Change with the modulator was tested in {'; '.join(kinds)}.",
+        "Programmes were found in the cohort without the modulator." if found else "",
+        "Each test was a t test on per-sample terms, averaged within units and with the covariates "
+        f"taken out, for {listed(against)}; the weaker of an equal-variance and a sandwich test was kept.",
+        "A direct change was tested given the target's three best regulators, and had to survive tests for a "
+        "fixed curve, a detection floor, a change in the regulator's spread, a changed neighbour and "
+        "stronger changes at the same target." * bool(pairs),
+        f"Findings had a Benjamini–Hochberg q under {CALLED} within their kind.",
+    ]
+
+
 def _inference(model: NetworkProfiler) -> list[str]:
     found, text = model.verdict_, []
-    if found["pairs_tested"] and not _is_format_1(model):
+    if not model.scan_.tables["genes"].empty:
+        text += _scan(model)
+    if found["pairs_tested"] and _is_format_1(model):
         text.append(
-            f"Each of {count(found['pairs_tested'], 'pair')} of genes was tested for a change in its direct "
-            "link, by a score test of its interaction with the modulator. A change had to stand when a "
-            "fixed curve, a detection floor and stronger changes at either gene were allowed for. Links "
-            f"with a Benjamini–Hochberg q under {CALLED} were said to vary."
-        )
-    elif found["pairs_tested"]:
-        text.append(
-            f"Each of {count(found['pairs_tested'], 'regulator–target pair')} was tested for change by a "
+            f"For the networks, each of {count(found['pairs_tested'], 'pair')} was tested for change by a "
             "score test of its interaction with the modulator, with outlying residuals capped, a sandwich "
             "variance, and given the target's stronger interactions; edges with a Benjamini–Hochberg q "
             f"under {CALLED} were said to vary."

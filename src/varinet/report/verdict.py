@@ -1,150 +1,166 @@
-"""The answer to "does the network change with my modulator?", in plain words.
+"""What changes with the modulator in one line, how sure that is, and what the data could not have shown.
 
-Each function in `PARAGRAPHS` says one thing of a run's `Facts`, or nothing.
+Each function in `SURE` and `UNSEEN` says one thing of a run's `Facts`, or nothing.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from statistics import NormalDist
+from typing import TYPE_CHECKING
 
-import pandas as pd
+import numpy as np
 
-from varinet.analysis.evidence import one_per_pair
+from varinet.analysis.findings import q_words
 from varinet.config.model import CALLED
 from varinet.figures.axis import is_pooled
 from varinet.figures.leading import peak
 from varinet.inputs.covariates import is_unit
+from varinet.report.advice import advice
 from varinet.report.blocks import count, listed
+from varinet.report.facts import Facts
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from varinet.profiler import NetworkProfiler
 
 CLEAR = 2
 """Standard errors by which held-out errors must differ to count as different."""
-CONFOUNDED, ABSORBED = 0.3, 0.99
-"""Shares of the modulator that the covariates explain: much of it, and all of it."""
+CONFOUNDED = 0.3
+"""The share of the modulator that covariates must explain to be worth a warning."""
 MEANING = {
     "module": "The modulator is one score for {}: the higher, the more resistant.",
     "survival": "The modulator is a risk score from {}: high for an early event, low for long survival.",
     "values": "The modulator has several columns, {}. Low and high follow their main axis, and the network "
     "can also change across it.",
 }
+COUNTED = {
+    "level": ("the level of", "gene"),
+    "set_level": ("the level of", "gene set"),
+    "wiring": ("the wiring of", "regulator"),
+    "direct": ("", "direct link"),
+    "coexpression": ("the co-expression of", "pair"),
+    "coherence": ("the coherence of", "gene set"),
+    "spread": ("the spread of", "gene"),
+}
+DETECTED = 0.84
+"""How far above the cut a true score must lie to be found four times in five."""
 
 
 @dataclass
 class Verdict:
     headline: str
-    text: list[str]
-    numbers: dict[str, str]
+    summary: str
     brief: str
     """A few words, for the list of all modulators."""
-
-
-@dataclass(frozen=True)
-class Facts:
-    model: NetworkProfiler
-    edges: pd.DataFrame
-
-    def __getitem__(self, key: str) -> Any:
-        """An entry of `verdict_`; None if the fit has none, as in a store of an earlier format."""
-        return self.model.verdict_.get(key)
-
-    @property
-    def links(self) -> int | None:
-        """The pairs of genes whose link changes; None if nothing was tested."""
-        if self["withheld"] or not self["pairs_tested"]:
-            return None
-        if self["pairs_varying"] is not None:
-            return int(self["pairs_varying"])
-        return len(one_per_pair(self.edges[self.edges["q_varies"] < CALLED]))
-
-    @property
-    def in_sight(self) -> int:
-        """The edges so strong that the test would have seen them vanish."""
-        return int((peak(self.edges) >= self["smallest_change"]).sum()) if self["smallest_change"] else 0
-
-    @property
-    def gain(self) -> tuple[float, float] | None:
-        """The percentage of held-out error that varying edges save, and its standard error."""
-        if not self["error_intercept"]:
-            return None
-        scale = 100 / self["error_intercept"]
-        return scale * (self["error_intercept"] - self["error_varying"]), scale * self["error_se"]
+    text: dict[str, list[str]]
+    """Paragraphs by their heading."""
 
 
 def verdict(model: NetworkProfiler, edges: pd.DataFrame) -> Verdict:
     facts = Facts(model, edges)
     if is_pooled(model):
-        brief, headline = "one network", f"One network for all {len(model.samples_):,} samples"
-        headline = headline if len(edges) else "No edges were found"
+        headline = (
+            f"One network for all {len(model.samples_):,} samples" if len(edges) else "No edges were found"
+        )
         same = (
             "No modulator was given, so every sample has the same network and nothing was tested for change."
         )
-        text = [_of_no_edges(facts), same]
-    else:
-        brief, headline = _headline(facts)
-        text = [paragraph(facts) for paragraph in PARAGRAPHS]
-    return Verdict(headline, list(filter(None, text)), _numbers(facts), brief)
+        return Verdict(headline, f"{_size(facts)} {_of_no_edges(facts)} {same}", "one network", {})
+    text = {
+        "How sure is that?": [paragraph(facts) for paragraph in SURE],
+        "What these data could not show": [paragraph(facts) for paragraph in UNSEEN],
+        "What to try next": advice(facts),
+    }
+    kept = {title: list(filter(None, own)) for title, own in text.items() if any(own)}
+    return Verdict(*_headline(facts), kept)
 
 
-def _headline(facts: Facts) -> tuple[str, str]:
-    """In brief and in full. Finding nothing is never worded as there being nothing."""
-    name, links = facts.model.modulator_.name, facts.links
-    if links is None:
+def _headline(facts: Facts) -> tuple[str, str, str]:
+    """In full, in summary and in brief. Finding nothing is never worded as there being nothing."""
+    found, name = facts.found, facts.model.modulator_.name
+    if not found.tested:
         if facts.model.settings.test_variation:
-            return "could not be tested", f"Change with {name} could not be tested"
-        return "not tested", f"Edges were not tested for change with {name}"
-    if links:
-        brief = f"{count(links, 'link')} {'changes' if links == 1 else 'change'}"
-        rivals = [
-            one["column"] for one in facts["confounders"] or [] if one["findings"] and not one["surviving"]
-        ]
-        if rivals:
-            return f"{brief}, confounded", f"{brief} with {name}, but {listed(rivals)} may be the cause"
-        return brief, f"{brief} with {name}"
-    if facts.in_sight:
-        return (
-            "no large change",
-            f"No large change of a link with {name} was found; small ones would not show",
-        )
-    return "cannot tell", f"These data cannot tell whether single links change with {name}"
+            return f"Change with {name} could not be tested", _why_untested(facts), "could not be tested"
+        return f"Nothing was tested for change with {name}", _why_untested(facts), "not tested"
+    changes = [
+        f"{COUNTED[kind][0]} {count(number, COUNTED[kind][1])}".strip()
+        for kind, number in found.counts.items()
+        if number
+    ]
+    if not changes:
+        if found.summary["q_network"] < CALLED:
+            summary = "The change is spread too thinly for any one gene, pair or set to pass."
+            return f"Co-expression changes with {name}, but no gene stands out", summary, "a diffuse change"
+        summary = "No gene, pair, regulator or set passes. That does not show that nothing changes."
+        return f"No change with {name} was found", summary, "no finding"
+    leaders = [one for kind in found.counts for one in found.leading(kind, 1)]
+    headline = max(leaders, key=lambda one: abs(one.z) - 100 * bool(one.set)).sentence  # a gene says more
+    summary, brief = (
+        f"What changes with {name}: {listed(changes)}.",
+        count(sum(found.counts.values()), "finding"),
+    )
+    if facts.rivals:
+        return f"{headline}, but {listed(facts.rivals)} may be the cause", summary, f"{brief}, confounded"
+    return headline, summary, brief
 
 
-def _numbers(facts: Facts) -> dict[str, str]:
+def _why_untested(facts: Facts) -> str:
+    cause = facts["withheld"] or facts.found.summary["withheld"]
+    return f"{cause} Without the tests, differences between the samples' networks may be noise.".strip()
+
+
+def _size(facts: Facts) -> str:
     model = facts.model
-    sizes = f"from {count(len(model.regulators_), 'regulator')} to {count(len(model.targets_), 'target')}"
-    units = f", from {count(facts['units'], 'unit')}" if facts["units"] else ""
-    numbers = {f"samples{units}": f"{len(model.samples_):,}", f"edges, {sizes}": f"{len(facts.edges):,}"}
-    if is_pooled(model):
-        return numbers
-    if facts.links is not None:
-        numbers[f"{'link changes' if facts.links == 1 else 'links change'} (q < {CALLED})"] = (
-            f"{facts.links:,}"
-        )
-        if facts["smallest_change"]:
-            numbers["smallest change that would show"] = f"{facts['smallest_change']:.2f}"
-    if gain := facts.gain:
-        more = "less" if round(gain[0], 1) >= 0 else "more"
-        numbers[f"{more} held-out error than fixed edges"] = f"{abs(gain[0]):.1f}%"
-    return numbers
+    return (
+        f"The network has {count(len(facts.edges), 'edge')}, from "
+        f"{count(len(model.regulators_), 'regulator')} to {count(len(model.targets_), 'target')}."
+    )
 
 
-def _of_the_test(facts: Facts) -> str:
-    links = facts.links
-    if links is None:
-        cause = facts["withheld"] or ""
-        if not cause and facts.model.settings.test_variation and (facts["covariate_share"] or 0) > ABSORBED:
-            cause = (
-                "The covariates explain all of the modulator, which leaves nothing to test. A column that "
-                "names each sample's donor, patient or line belongs under --unit, not among the covariates."
-            )
-        return f"{cause} Without the test, differences between the samples' networks may be noise.".strip()
-    passing = "no link passes" if not links else "1 link passes" if links == 1 else f"{links:,} links pass"
-    text = f"With {count(facts['pairs_tested'], 'pair')} of genes tested for change, {passing} at a false "
-    text += f"discovery rate of {CALLED:.0%}."
-    return f"{text} A link between two genes counts once, whichever way its arrows point." if links else text
+def _of_the_tests(facts: Facts) -> str:
+    if not facts.found.tested:
+        return ""
+    tables = facts.found.tables
+    tested = [(len(tables["genes"]), "gene"), (facts["pairs_tested"], "pair"), (len(tables["sets"]), "set")]
+    text = (
+        f"In {len(facts.model.samples_):,} samples, {listed([count(*one) for one in tested if one[0]])} were "
+    )
+    text += f"tested at a false discovery rate of {CALLED:.0%} for each kind"
+    if any(facts.found.counts.values()):
+        return f"{text}: about one finding in {1 / CALLED:.0f} may be chance, most likely among the weakest."
+    return f"{text}."
+
+
+def _of_the_network(facts: Facts) -> str:
+    q = facts.found.summary["q_network"]
+    if np.isnan(q):
+        return ""
+    answer = "does change" if q < CALLED else "shows no clear change"
+    return f"Taken over all pairs, co-expression {answer} ({q_words(q)})."
+
+
+def _of_levels(facts: Facts) -> str:
+    """The correlation at which a gene would pass four times in five, were it the only one to change."""
+    if not facts.found.tested:
+        return ""
+    cut = -NormalDist().inv_cdf(CALLED / 2 / len(facts.found.tables["genes"]))
+    least = np.tanh((cut + DETECTED) / np.sqrt(max(facts.found.summary["units"] - 3, 1)))
+    return f"A gene's level may be missed if it correlates with the modulator at less than about {least:.2f}."
+
+
+def _of_other_genes(facts: Facts) -> str:
+    left = (facts.model.data_.notes["reason"] == "not among the most variable").sum()
+    return f"{count(left, 'less variable gene')} of the input had no part in any test." if left else ""
+
+
+def _of_cause(facts: Facts) -> str:
+    return (
+        "Every finding is an association, not proof of cause. An arrow says that the regulator's expression "
+        "helps to predict the target's, given the other regulators."
+    )
 
 
 def _of_power(facts: Facts) -> str:
@@ -156,7 +172,7 @@ def _of_power(facts: Facts) -> str:
             "That a link is not listed says nothing about it."
         )
     text = (
-        "For a typical pair, these data could show a change in strength of about "
+        "A single link would show only if its strength changed by about "
         f"{facts['smallest_change']:.2f} standard deviations."
     )
     if facts.edges.empty:
@@ -244,12 +260,13 @@ def _of_the_design(facts: Facts) -> str:
     return " ".join(filter(None, text))
 
 
-PARAGRAPHS: tuple[Callable[[Facts], str], ...] = (
-    _of_the_test,
-    _of_power,
-    _of_no_edges,
+Paragraphs = tuple[Callable[[Facts], str], ...]
+SURE: Paragraphs = (
+    _of_the_tests,
+    _of_the_network,
     _of_units,
     _of_confounders,
-    _of_prediction,
     _of_the_design,
+    _of_prediction,
 )
+UNSEEN: Paragraphs = (_of_power, _of_no_edges, _of_levels, _of_other_genes, _of_cause)

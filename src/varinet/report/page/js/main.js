@@ -17,7 +17,8 @@ function linksFor(view) {
     requestAnimationFrame(() => place().scrollIntoView()); // once the network has its new height
   };
   const stacked = () => byId("edge").offsetTop > byId("network").offsetTop;
-  return (column, text) => {
+  return (column, text, lead) => {
+    if (lead) [column, text] = lead.edge ? ["edge", lead.edge.join(" → ")] : ["gene", lead.gene];
     const edge = ["edge", "feature"].includes(column) && view?.edges.find((one) => arrow(one) === text);
     if (edge) return goTo(() => chooseEdge(edge), () => (stacked() ? byId("edge").parentElement : byId("explorer")));
     const gene = ["gene", "regulator", "target"].includes(column) && view?.genes.has(text);
@@ -29,6 +30,9 @@ for (const view of RUN.views) view.genes = new Map(view.genes);
 for (const holder of document.querySelectorAll("[data-table]")) {
   const view = RUN.views[holder.closest("[data-view]")?.dataset.view];
   makeTable(holder, RUN.tables[holder.dataset.table], linksFor(view));
+}
+for (const node of document.querySelectorAll("[data-lead]")) {
+  node.onclick = linksFor(RUN.views[node.closest("[data-view]").dataset.view])("", "", JSON.parse(node.dataset.lead));
 }
 for (const node of document.querySelectorAll("[data-chart]")) {
   const { traces, layout } = RUN.charts[node.dataset.chart];

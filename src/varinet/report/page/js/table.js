@@ -48,7 +48,7 @@ function makeTable(holder, { columns, whole, rows }, link) {
     }
     const start = page * PAGE_ROWS;
     const shown = found.slice(start, start + PAGE_ROWS);
-    body.replaceChildren(...shown.map((row) => element("tr", {}, ...row.map((_, c) => cell(row, c)))));
+    body.replaceChildren(...shown.map((row) => element("tr", {}, ...columns.map((_, c) => cell(row, c)))));
     count.textContent = found.length ? `${number(start + 1)}–${number(start + shown.length)} of ${number(found.length)}` : "No match";
     previous.disabled = page === 0;
     next.disabled = start + PAGE_ROWS >= found.length;
@@ -61,7 +61,7 @@ function makeTable(holder, { columns, whole, rows }, link) {
     if (columns[c].endsWith("verdict") && value) {
       return element("td", {}, element("span", { className: "badge" }, value));
     }
-    const act = link(columns[c], value);
+    const act = link(columns[c], value, c === 0 ? row[columns.length] : null);
     return element("td", { className: value.length > 26 ? "long" : "" }, act ? button(value, act, "link") : value);
   }
 }

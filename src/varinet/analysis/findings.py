@@ -1,0 +1,194 @@
+"""The scan's findings as a reader meets them: by kind, best first, and each in a sentence."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from varinet.analysis.ends import Ends
+from varinet.analysis.labels import Labels
+from varinet.config.model import CALLED
+from varinet.store.scan import KINDS
+
+if TYPE_CHECKING:
+    from varinet.profiler import NetworkProfiler
+
+TITLES = {
+    "level": "Levels of genes",
+    "set_level": "Levels of gene sets",
+    "wiring": "Regulators that rewire",
+    "direct": "Direct links",
+    "coexpression": "Co-expression of pairs",
+    "coherence": "Coherence of gene sets",
+    "spread": "Spread of genes",
+}
+"""The kinds, in the order in which they are shown."""
+ONTOLOGIES, PROGRAMME = ("BP", "MF", "CC"), "programme"
+CARRIERS = 5
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    """A gene, a pair or a set."""
+    sentence: str
+    detail: str
+    z: float
+    q: float
+    genes: tuple[str, ...] = ()
+    """The gene, or the two of a pair."""
+    set: str = ""
+
+    @property
+    def lead(self) -> dict[str, Any]:
+        """Where the report's network view shows it."""
+        if self.set:
+            return {"set": self.set}
+        return {"edge": list(self.genes)} if len(self.genes) == 2 else {"gene": self.genes[0]}
+
+
+def signed(number: float, digits: int = 2) -> str:
+    return f"{round(number, digits) + 0.0:.{digits}f}".replace("-", "−")
+
+
+def q_words(q: float) -> str:
+    return "q < 0.001" if q < 0.001 else f"q = {q:.2g}"
+
+
+class Findings:
+    """Those of one fitted model."""
+
+    def __init__(self, model: NetworkProfiler) -> None:
+        self.model, self.ends, self.labels = model, Ends.of(model), Labels.of(model)
+        self.tables = model.scan_.tables
+        self.summary: dict[str, Any] = self.tables["modulators"].iloc[0].to_dict()
+        self.counts = {kind: int(self.summary[kind]) for kind in TITLES}
+
+    @property
+    def tested(self) -> bool:
+        return not self.tables["genes"].empty
+
+    def called(self, kind: str) -> pd.DataFrame:
+        """The rows of the kind's table that pass, best first."""
+        name, score = KINDS[kind]
+        table = self.tables[name]
+        table = table[table[f"q_{score}"] < CALLED]
+        return table.iloc[np.lexsort((-table[score].abs(), table[f"q_{score}"]))]
+
+    def leading(self, kind: str, most: int, distinct: bool = True) -> list[Finding]:
+        """With `distinct`, a set is passed over if the genes that carry it carry an earlier one."""
+        table, score = self.called(kind), KINDS[kind].score
+        if distinct and KINDS[kind].table == "sets":
+            table = _carried_by_different_genes(table, score, most)
+        table = table.head(most)
+        if kind == "direct" and len(table):
+            ends = self.model.edges(q=CALLED)[["regulator", "target", "low", "high"]]
+            table = table.merge(ends, "left", ["regulator", "target"], suffixes=("_r", ""))
+        words: Callable[[Any, str, bool], tuple[str, str]] = getattr(self, f"_{kind}")
+        found = []
+        for row in table.to_dict("records"):
+            genes = tuple(self.labels.gene(row[key]) for key in ("gene", "regulator", "target") if key in row)
+            row["name"] = (" → " if kind == "direct" else " and ").join(genes) or row["name"] or row["set"]
+            sentence, detail = words(row, *self.ends.read(row[f"{score}_shape"]))
+            z, q = row[score], row[f"q_{score}"]
+            found.append(Finding(row["name"], sentence, detail, z, q, genes, row.get("set", "")))
+        return found
+
+    @staticmethod
+    def _have(who: str) -> str:
+        """To open a sentence. A user's own name, such as "mTOR-high", keeps its case."""
+        first = who.split()[0]
+        return f"{who[0].upper() + who[1:] if first.isalpha() and first.islower() else who} have"
+
+    def _level(self, row: Any, who: str, more: bool) -> tuple[str, str]:
+        detail = ""
+        if row["explained_by"] and row["q_own"] >= CALLED and row["explained"] >= 0.5:
+            detail = f"follows {self.labels.listed(row['explained_by'])}"
+        elif row["explained_by"] and row["q_own"] < CALLED and row["own"] * row["level"] > 0:
+            detail = "not explained by its regulators"
+        return f"{self._have(who)} {'more' if more else 'less'} {row['name']}", detail
+
+    def _spread(self, row: Any, who: str, more: bool) -> tuple[str, str]:
+        return f"{row['name']} varies {'more' if more else 'less'} among {who}", ""
+
+    def _wiring(self, row: Any, who: str, more: bool) -> tuple[str, str]:
+        detail = f"{row['edges']} edges tested together"
+        if row["mixed"]:
+            return f"The edges of {row['name']} change, some growing and some fading", detail
+        return f"The edges of {row['name']} are {'stronger' if more else 'weaker'} in {who}", detail
+
+    def _coexpression(self, row: Any, who: str, more: bool) -> tuple[str, str]:
+        how = {
+            None: f"more {'positively' if more else 'negatively'}",
+            True: "more strongly",
+            False: "less strongly",
+        }[self._grows(row, row["coexpression_shape"], more)]
+        return f"{row['name']} correlate {how} in {who}", self._at_the_ends(row, "r =")
+
+    def _direct(self, row: Any, who: str, more: bool) -> tuple[str, str]:
+        if self._runs_end_to_end(row["direct_shape"]) and _flips(row):
+            sentence = f"{row['name']} changes sign, and is positive in {who}"
+        else:
+            how = {None: f"more {'positive' if more else 'negative'}", True: "stronger", False: "weaker"}
+            sentence = f"{row['name']} is {how[self._grows(row, row['direct_shape'], more)]} in {who}"
+        rivals = f"; or from {self.labels.listed(row['group'])}" if row["group"] else ""
+        return sentence, self._at_the_ends(row, "strength") + rivals
+
+    def _set_level(self, row: Any, who: str, more: bool) -> tuple[str, str]:
+        sentence = f"{self._have(who)} {'higher' if more else 'lower'} expression of {_set_name(row)}"
+        return sentence, _carriers(row, "level")
+
+    def _coherence(self, row: Any, who: str, more: bool) -> tuple[str, str]:
+        sentence = f"The genes of {_set_name(row)} move together {'more' if more else 'less'} in {who}"
+        return sentence, _carriers(row, "coherence")
+
+    def _runs_end_to_end(self, shape: str) -> bool:
+        return self.ends.fixed and (shape in ("rises", "falls") or len(self.ends.classes) == 2)
+
+    def _grows(self, row: Any, shape: str, more: bool) -> bool | None:
+        """Whether a link is larger where it stands out; None unless it keeps one sign from end to end."""
+        if self._runs_end_to_end(shape) and np.isfinite(row["low"]) and not _flips(row):
+            return more == bool(row["low"] + row["high"] > 0)
+        return None
+
+    def _at_the_ends(self, row: Any, what: str) -> str:
+        if not np.isfinite([row["low"], row["high"]]).all():
+            return ""
+        low, high = signed(row["low"]), signed(row["high"])
+        if not self.ends.fixed:
+            return f"{what} {low} to {high} across the classes"
+        return f"{what} {low} ({self.ends.low}), {high} ({self.ends.high})"
+
+
+def _flips(row: Any) -> bool:
+    """The weaker end must be a third of the stronger, or it is as good as zero."""
+    weaker, stronger = sorted([abs(row["low"]), abs(row["high"])])
+    return bool(row["low"] * row["high"] < 0 and 3 * weaker > stronger)
+
+
+def _set_name(row: Any) -> str:
+    return f"the {row['name']}" if row["source"] == PROGRAMME else f"“{row['name']}”"
+
+
+def _carriers(row: Any, score: str) -> str:
+    return f"{row['size']} genes, led by {', '.join(row[f'{score}_genes'].split(', ')[:CARRIERS])}"
+
+
+def _carried_by_different_genes(sets: pd.DataFrame, score: str, most: int) -> pd.DataFrame:
+    """One strong gene carries hundreds of GO terms. The user's sets and the programmes come before those."""
+    sets = sets.iloc[sets["source"].isin(ONTOLOGIES).argsort(kind="stable")]
+
+    def fresh() -> Iterator[int]:
+        seen: set[str] = set()
+        for place, listed in enumerate(sets[f"{score}_genes"]):
+            genes = listed.split(", ")[:CARRIERS]
+            if 2 * len(seen.intersection(genes)) < len(genes) and genes[0] not in seen:
+                seen.update(genes)
+                yield place
+
+    return sets.iloc[list(islice(fresh(), most))].sort_values(score, key=abs, ascending=False, kind="stable")
