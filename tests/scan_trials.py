@@ -135,3 +135,9 @@ def planted_within_donors(shared, seed, change, genes=40):
     regulator, target = rng.choice(values.columns, 2, replace=False)
     values[target] += change * values[target].std() * treated * standardise(values[regulator])
     return scan(values, treated, units=cells.donor, cleaning={"transform": "none"}), {regulator, target}
+
+
+def sizes(pairs, kind, wanted):
+    """The size of each score for the pairs `gene_a`, `gene_b` of `wanted`; 0 where a pair is not listed."""
+    listed = {frozenset(genes): abs(z) for *genes, z in pairs[["regulator", "target", kind]].to_numpy()}
+    return [listed.get(frozenset(genes), 0) for genes in wanted[["gene_a", "gene_b"]].to_numpy()]

@@ -16,6 +16,7 @@ from varinet.store.scan import COLUMNS, KINDS, Scan
 
 MUCH = 0.1  # of the modulator's variance that the covariates leave
 MOST_COLUMNS = 3
+RETESTED = 500  # of each kind of finding, evenly spread from the best to the last
 COMPLETE = 0.5  # the share of the samples that a column must cover
 SAMPLES_PER_CLASS = 5
 
@@ -27,7 +28,7 @@ def confounders(scan: Scan, data: Dataset) -> pd.DataFrame:
     ).items():
         if len(rows) < MOST_COLUMNS and share >= MUCH and not _is_the_modulator(data, data.columns[name]):
             added = data.covariates.assign(**{name: _filled(data.columns[name])})
-            again = retest(scan, replace(data, covariates=added))
+            again = retest(scan, replace(data, covariates=added), RETESTED)
             rows.append((name, share, len(again), (again["second"] >= _cuts(scan, again)).sum()))
     return pd.DataFrame(rows, columns=list(COLUMNS["confounders"]))
 

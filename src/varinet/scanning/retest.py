@@ -19,13 +19,17 @@ from varinet.scanning.scanner import LIST, Scanner
 from varinet.store.scan import Scan
 
 
-def retest(scan: Scan, data: Dataset) -> pd.DataFrame:
+def retest(scan: Scan, data: Dataset, most: int | None = None) -> pd.DataFrame:
     """One modulator's `findings`, with their score in `data`, which has the same names for genes and classes.
 
     `second` is positive where the change runs as first found, and NaN where it cannot be tested. `measured`
     says whether `data` has the genes. The first scan alone chooses each contrast, set and adjuster.
+    Given `most`, only so many of each kind are tested, at even steps of their rank.
     """
     findings, scanner = scan.findings(), Scanner(data)
+    if most:
+        kinds = findings.groupby("kind")
+        findings = findings[kinds.cumcount() % -(-kinds["z"].transform("size") // most) == 0]
     findings = findings.assign(measured=True, second=np.nan)
     for kind, own in findings.groupby("kind", sort=False):
         rows, z = _TESTS[str(kind)](scanner, scan, own)

@@ -76,8 +76,11 @@ class Direct:
         self.pairs, genes = pairs, pairs.genes
         self.scores = scores = PairScores(pairs, quick)
         scores.refine(pairs.testable, partial(plain_z, pairs), ALWAYS_EXACT)
-        exact = scores.refine(
-            pairs.testable, lambda j, k: guarded(genes, j, k, pairs.others(j, k)), ALWAYS_GUARDED
+        exact = scores.refine(  # the second tests can only lower a score
+            pairs.testable,
+            lambda j, k: guarded(genes, j, k, pairs.others(j, k)),
+            ALWAYS_GUARDED,
+            1.5 * CALLED,
         )
         best = self._better_directions(exact)
         scores.finish(best)

@@ -5,13 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
+from varinet.config.model import CALLED
 from varinet.model.problem import Problem, Trend
 from varinet.model.scan.design import Design, Removal
 from varinet.model.scan.scores import Scores, Terms
+from varinet.model.scan.significance import q_values
 from varinet.model.trend import trend_design
 
 CAP = 3.0  # deviations, so that no sample or two carries a product of genes
-MOVES = 2.576  # a p-value of 0.01
 LARGE_UNIT = 10  # samples; taking the mean out of smaller units would leave little of their co-expression
 BLOCK_VALUES = 200_000  # in one block of rows, which then stays in the cache
 
@@ -89,13 +90,16 @@ class Genes:
         sizes = self.deviation(np.clip(left, -CAP, CAP))
         return self.of_rows(np.abs(r) - lean[:, None] / sizes * left)
 
+    def _called(self, z: np.ndarray) -> np.ndarray:
+        return np.r_[q_values(Scores.of(z, self.contrasts).p) < CALLED, False]
+
     @cached_property
     def spread_moves(self) -> np.ndarray:
-        return np.r_[np.abs(Scores.of(self.spread, self.contrasts).z) > MOVES, False]
+        return self._called(self.spread)
 
     @cached_property
     def level_moves(self) -> np.ndarray:
-        return np.r_[np.abs(Scores.of(self.level, self.contrasts).z) > MOVES, False]
+        return self._called(self.level)
 
     def own_level(self, rows: np.ndarray, regulators: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Contrasts x rows: the score of a gene's level given its `regulators`, and their share of it."""

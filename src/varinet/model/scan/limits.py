@@ -1,7 +1,6 @@
 """What limits a scan's conclusions: samples that are not independent, and changes too small to see."""
 
 import numpy as np
-from scipy.special import bdtrc
 
 from varinet.config.model import CALLED
 from varinet.model.scan.direct import guarded
@@ -10,9 +9,10 @@ from varinet.model.scan.pairs import Pairs
 from varinet.model.scan.significance import z_of
 
 MEDIAN_SQUARE = 0.4549  # of a normal score
+MEDIAN_EIGENVALUE = 0.808  # in size, of a symmetric matrix of such scores, over the root of its rows
 FEWEST_GENES, WHITENED_GENES = 8, 60  # among fewer, one real change reaches most pairs
 REAL_INFLATION_SAMPLES = (
-    2000  # real, diffuse change added up to 0.4 to the inflation for each so many samples
+    2000  # real, diffuse change added up to 0.5 to the inflation for each so many samples
 )
 FEWEST_SPARE = 8  # samples beyond the terms of the covariates and the trend
 SAMPLED = 5000  # pairs
@@ -25,7 +25,7 @@ def inflation(pairs: Pairs, direct: np.ndarray) -> float | None:
     """By how much the typical pair's squared score is too large, if by more than real change explains.
 
     Real change lies in some edges or in a few directions. Dependent samples inflate every score: the
-    `direct` ones, and those of genes that have been made uncorrelated.
+    `direct` ones, and those in every direction once the genes have been made uncorrelated.
     """
     genes = pairs.genes
     rows = np.flatnonzero(genes.usable)
@@ -35,12 +35,12 @@ def inflation(pairs: Pairs, direct: np.ndarray) -> float | None:
     r = genes.r[rows[np.linspace(0, len(rows) - 1, count).astype(int)]].astype(float)
     sizes, axes = np.linalg.eigh(r @ r.T / genes.n)
     white, phi = axes / np.sqrt(np.maximum(sizes, 1e-3)) @ axes.T @ r, genes.contrasts[0].phi
-    squares = (((white * phi) @ white.T) ** 2 / ((white * phi) ** 2 @ white.T**2))[np.triu_indices(count, 1)]
-    factor = float(
-        min(np.median(squares), np.median(direct.flat[pairs.sample(SAMPLED)] ** 2)) / MEDIAN_SQUARE
-    )
-    beyond_chance = bdtrc((squares > MEDIAN_SQUARE).sum() - 1, len(squares), 0.5) < 0.01
-    return factor if beyond_chance and factor > 1 + max(1, genes.n / REAL_INFLATION_SAMPLES) else None
+    products = white * phi
+    scores = products @ white.T / np.sqrt(products**2 @ white.T**2)
+    np.fill_diagonal(scores, 0)
+    bulk = np.median(np.linalg.eigvalsh(scores) ** 2) / (MEDIAN_EIGENVALUE**2 * (count - 1))
+    factor = float(min(bulk, np.median(direct.flat[pairs.sample(SAMPLED)] ** 2) / MEDIAN_SQUARE))
+    return factor if factor > 1 + max(1, genes.n / REAL_INFLATION_SAMPLES) else None
 
 
 def smallest_change(pairs: Pairs) -> tuple[float, float]:

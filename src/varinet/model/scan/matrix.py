@@ -45,10 +45,10 @@ class PairScores:
         places = np.flatnonzero(np.abs(self.z) >= np.float32(size - 1e-5))
         return places[among.flat[places]]
 
-    def refine(self, among: np.ndarray, exact: Exact, at_least: int) -> np.ndarray:
-        """Score the promising pairs and the `at_least` best exactly, and return their places."""
+    def refine(self, among: np.ndarray, exact: Exact, at_least: int, level: float = PROMISING) -> np.ndarray:
+        """Score the pairs below q = `level` and the `at_least` best exactly, and return their places."""
         ranking = self.rank(among)
-        places = self.reaching(min(ranking.cut(PROMISING), ranking.of_best(at_least)), among)
+        places = self.reaching(min(ranking.cut(level), ranking.of_best(at_least)), among)
         scores = Scores.of(exact(*self.pairs.genes_at(places)), self.contrasts)
         self.z.flat[places], self.contrast.flat[places] = np.nan_to_num(scores.z), scores.contrast
         self.sign.flat[places] = scores.sign
