@@ -116,7 +116,7 @@ def kang_control(shared):
 
 
 def donor_splits(shared, runs, seed, genes=40, declared=True):
-    """Scans of real cells whose donors are split at random, with `donor` as the unit or merely as a column."""
+    """Scans of real cells whose donors are split at random, with `donor` as the unit or only a column."""
     (counts, cells), rng = kang_control(shared), np.random.default_rng(seed)
     donors = cells.donor.unique()
     sides = [rng.permutation(donors)[: rng.integers(3, 5)] for _ in range(runs)]

@@ -92,7 +92,7 @@ def test_a_pathway_that_tightens_throughout_is_not_taken_for_dependence(shared):
 
 
 def test_too_few_units_are_named(cells):
-    expression, modulator, _ = cells()
+    expression, _, _ = cells()
     donors = pd.Series(np.arange(400) % 3, expression.index, name="donor")
     assert (
         "3 units are too few"

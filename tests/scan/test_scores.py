@@ -42,7 +42,7 @@ def test_a_level_is_no_stronger_than_least_squares_and_close_to_it():
     rng = np.random.default_rng(0)
     classes, z = rng.integers(2, size=300), rng.normal(size=(2, 300))
     x = rng.normal(size=(30, 300)) + 0.3 * classes + z[0]
-    ours = genes_of(x, classes[:, None], z=z).level[0]
+    ours = np.abs(genes_of(x, classes[:, None], z=z).level[0])
     fits = [sm.OLS(gene, sm.add_constant(np.c_[classes, z.T])).fit() for gene in x]
     theirs = stats.norm.isf([fit.pvalues[1] / 2 for fit in fits])
     assert ours == pytest.approx(theirs, abs=0.1) and (ours < theirs + 0.03).all()

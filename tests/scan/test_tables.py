@@ -35,7 +35,7 @@ def test_tables_have_the_documented_columns_and_one_row_for_two_genes(cells):
     assert (
         len(pairs)
         == len({frozenset(genes) for genes in zip(pairs.regulator, pairs.target, strict=True)})
-        == 1000
+        == 60 * 59 // 2
     )
 
 
@@ -61,7 +61,7 @@ def test_each_column_is_scanned_on_its_own_samples_and_an_unusable_one_is_skippe
     assert own.level.to_numpy() == pytest.approx(alone.genes().level.to_numpy())
     # One modulator of nine shows a level, so its q-values are nine times its own.
     assert own.q_level.iloc[0] == pytest.approx(9 * alone.genes().q_level.iloc[0])
-    assert list(rows.index[rows.level > 0]) == ["m"]
+    assert set(found.findings().query("q < 0.005").modulator) == {"m"}
 
 
 @settings(max_examples=6, deadline=None, derandomize=True)
@@ -128,4 +128,4 @@ def test_known_markers_lead_within_lineage(shared):
     genes = scan(expression, responses, ["TP53", "MYC"], covariates=gdsc_lines(shared).lineage).genes()
     leading = genes.groupby("modulator").gene.apply(lambda own: list(own[:5]))
     assert leading[drugs[0]][0] == "SLFN11" and "DUSP6" in leading[drugs[1]] and "MDM2" in leading[drugs[2]]
-    assert (genes.groupby("modulator").level.first() < -8).all()
+    assert (genes.groupby("modulator")["level"].first() < -8).all()

@@ -108,9 +108,9 @@ def _direct(scanner: Scanner, scan: Scan, own: pd.DataFrame) -> tuple[np.ndarray
     for block in blocks(len(j) * bool(len(z)), ROWS * scanner.genes.n):
         edges = Edges(scanner.genes, j[block], k[block], adjusters[block])
         plain = z_scores(edges.plain())
-        z[:, block] = beyond_curves(edges, plain) + 1e-6 * np.sign(
-            plain
-        )  # an explained change keeps its sign
+        left = beyond_curves(edges, plain) + 1e-6 * np.sign(plain)  # an explained change keeps its sign
+        # The first scan has ruled curves out. Here they count only if they take most of the change away.
+        z[:, block] = np.where(2 * np.abs(left) > np.abs(plain), plain, left)
     return measured, z
 
 

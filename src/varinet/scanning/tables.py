@@ -13,7 +13,8 @@ from varinet.scanning.gene_sets import FEWEST_GENES, ChosenSets
 from varinet.scanning.scanner import Scanner
 from varinet.store.scan import EdgeScores
 
-BEST_PAIRS, MOST_PAIRS = 1000, 200_000
+BEST_PAIRS, MOST_PAIRS = 1000, 200_000  # the first for each kind
+EVERY_PAIR_UP_TO = 20_000
 BEST_SETS = 50  # whose coherence is always worked out exactly
 CARRIERS = 10  # genes named for a called set
 
@@ -96,7 +97,8 @@ def _carrying(parts: np.ndarray) -> np.ndarray:
 
 def pair_table(scanner: Scanner, together: PairScores, direct: Direct) -> pd.DataFrame:
     pairs, both = scanner.pairs, {"coexpression": together, "direct": direct.scores}
-    cuts = [min(scores.ranking.cut(CALLED), scores.ranking.of_best(BEST_PAIRS)) for scores in both.values()]
+    listed = pairs.tested if pairs.tested <= EVERY_PAIR_UP_TO else BEST_PAIRS
+    cuts = [min(scores.ranking.cut(CALLED), scores.ranking.of_best(listed)) for scores in both.values()]
     places = np.union1d(
         *(own.reaching(cut, pairs.once) for own, cut in zip(both.values(), cuts, strict=True))
     )
@@ -105,7 +107,7 @@ def pair_table(scanner: Scanner, together: PairScores, direct: Direct) -> pd.Dat
     is_called = np.logical_or(*(s.ranking.q(s.z.flat[places]) < CALLED for s in both.values()))
     # Direct changes first, then the other calls, so that the limit drops the least.
     order = np.lexsort((-size, ~is_called, ~np.isin(places, direct.leading)))
-    places = places[order[: min(max(BEST_PAIRS, is_called.sum()), MOST_PAIRS)]]
+    places = places[order[:MOST_PAIRS]]
 
     regulators, targets = pairs.genes_at(places)
     table = {"regulator": scanner.names[regulators], "target": scanner.names[targets]}

@@ -30,7 +30,9 @@ def exact_z(genes: Genes, first: np.ndarray, second: np.ndarray) -> np.ndarray:
 def coexpression(pairs: Pairs, quick: list[np.ndarray]) -> PairScores:
     exact = partial(exact_z, pairs.genes)
     calibrate(pairs, quick, exact)
-    scores = PairScores(pairs, quick)
+    scores = PairScores(
+        pairs, quick, adaptive=True
+    )  # with a strong modulator, a third of all pairs may change
     scores.finish(scores.refine(pairs.once, exact, ALWAYS_EXACT))
     return scores
 

@@ -26,8 +26,8 @@ def calibrate(pairs: Pairs, quick: Sequence[np.ndarray], exact: Exact) -> None:
 class PairScores:
     """`Scores` as matrices of targets x regulators, from each contrast's `quick` scores."""
 
-    def __init__(self, pairs: Pairs, quick: Sequence[np.ndarray]) -> None:
-        self.pairs, self.contrasts = pairs, pairs.genes.contrasts
+    def __init__(self, pairs: Pairs, quick: Sequence[np.ndarray], adaptive: bool = False) -> None:
+        self.pairs, self.contrasts, self.adaptive = pairs, pairs.genes.contrasts, adaptive
         self.z, self.contrast, self.sign = (np.zeros(quick[0].shape, kind) for kind in ("f4", "i2", "i1"))
         beyond = np.log1p(-np.minimum(p_of(np.arange(100 * LARGEST + 1) / 100), 1 - 1e-16))
         for number, (z, contrast) in enumerate(zip(quick, self.contrasts, strict=True)):
@@ -39,7 +39,7 @@ class PairScores:
         """Of the final scores, once `finish` has been called."""
 
     def rank(self, among: np.ndarray) -> Ranking:
-        return Ranking(loops.count_sizes(self.z.ravel(), among.ravel()))
+        return Ranking(loops.count_sizes(self.z.ravel(), among.ravel()), self.adaptive)
 
     def reaching(self, size: float, among: np.ndarray) -> np.ndarray:
         places = np.flatnonzero(np.abs(self.z) >= np.float32(size - 1e-5))

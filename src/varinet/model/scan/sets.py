@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse.linalg import svds
 
-from varinet.model.scan.genes import Genes
+from varinet.model.scan.genes import CAP, Genes
 from varinet.model.scan.guards import weaker
 from varinet.model.scan.scores import Terms
 
@@ -58,17 +58,25 @@ class Sets:
         return z
 
     @cached_property
-    def _r(self) -> np.ndarray:
+    def _components(self) -> tuple[np.ndarray, np.ndarray]:
+        """The cohort's leading components: genes x components, and components x samples."""
         genes = self.genes
         count = min(COMPONENTS, int(genes.usable.sum()) // GENES_PER_COMPONENT, int(genes.spare) // 10)
-        if not count:
-            return genes.r
-        axes = _leading(genes.r * np.sqrt(genes.weights), count)
-        return genes.capped((genes.r - axes @ (axes.T @ genes.r)) * genes.usable[:, None])
+        axes = _leading(genes.r * np.sqrt(genes.weights), count) if count else genes.r[:, :0]
+        return axes, axes.T @ genes.r
+
+    def _own(self, members: np.ndarray) -> np.ndarray:
+        """The members without the components, as the other genes show them: a set may be one itself."""
+        (axes, scores), r = self._components, self.genes.r[members]
+        others = scores - axes[members].T @ r
+        weighted = others * self.genes.weights
+        gram = weighted @ others.T + np.float32(1e-4) * np.eye(len(others), dtype=np.float32)
+        r -= np.linalg.solve(gram, weighted @ r.T).T @ others
+        return np.clip(r / self.genes.deviation(r), -CAP, CAP)
 
     def _terms(self, members: np.ndarray) -> np.ndarray:
         """Members x samples: the co-expression terms of each gene's pairs, weighted by their correlations."""
-        r = self._r[members]
+        r = self._own(members)
         rho = (r * self.genes.weights) @ r.T
         threshold = np.float32(PAIR_FROM / np.sqrt(self.genes.spare))
         weights = rho - np.clip(rho, -threshold, threshold)

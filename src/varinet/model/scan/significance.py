@@ -37,6 +37,8 @@ class Ranking:
 
     counts: np.ndarray
     """How many scores have each size, in steps of 1 / `STEPS`."""
+    adaptive: bool = False
+    """Whether to count only the share of the tests that look null, after Storey."""
 
     @property
     def tested(self) -> int:
@@ -45,7 +47,9 @@ class Ranking:
     @cached_property
     def _levels(self) -> np.ndarray:
         used, levels = np.flatnonzero(self.counts), np.ones(len(self.counts))
-        levels[used] = p_of(used / STEPS) * self.tested / self.counts[used][::-1].cumsum()[::-1]
+        null = min(2 * self.counts[: int(z_of(0.5) * STEPS) + 1].sum() + 2, self.tested)
+        null = max(null, self.tested / 2) if self.adaptive else self.tested
+        levels[used] = p_of(used / STEPS) * null / self.counts[used][::-1].cumsum()[::-1]
         return np.minimum.accumulate(np.minimum(levels, 1))
 
     def q(self, z: np.ndarray) -> np.ndarray:

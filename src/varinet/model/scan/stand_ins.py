@@ -18,6 +18,8 @@ class _Leader(NamedTuple):
     place: int
     partner: int
     size: float
+    is_regulator: bool
+    """Whether the partner is the regulator in the pair's better direction."""
 
 
 def explain_stand_ins(scores: PairScores, calls: np.ndarray) -> dict[int, list[int]]:
@@ -32,7 +34,7 @@ def explain_stand_ins(scores: PairScores, calls: np.ndarray) -> dict[int, list[i
         size, phi = abs(float(scores.z.flat[place])), scores.contrasts[scores.contrast.flat[place]].phi
         # Where both directions are tested, either gene may be the target.
         ways = [(j, k), (k, j)] if pairs.mirrored(np.array(place)) != place else [(j, k)]
-        found = [_given(pairs, regulator, target, leaders[target], phi) for regulator, target in ways]
+        found = [_given(pairs, *way, leaders[way[1]], phi, size if way[1] == j else None) for way in ways]
         (kept, leader), (regulator, _) = min(zip(found, ways, strict=True), key=lambda both: both[0][0])
         if leader and size * kept < max(SHOWS, size / 2):
             scores.z.flat[place] *= kept
@@ -41,14 +43,17 @@ def explain_stand_ins(scores: PairScores, calls: np.ndarray) -> dict[int, list[i
             continue
         for regulator, target in ways:
             if len(leaders[target]) < MOST_LEADERS:
-                leaders[target].append(_Leader(place, regulator, size))
+                leaders[target].append(_Leader(place, regulator, size, regulator == j))
     return groups
 
 
 def _given(
-    pairs: Pairs, regulator: int, target: int, leaders: list[_Leader], phi: np.ndarray
+    pairs: Pairs, regulator: int, target: int, leaders: list[_Leader], phi: np.ndarray, size: float | None
 ) -> tuple[float, _Leader | None]:
-    """The share of the pair's score that is left given the leaders' interactions, and the nearest leader."""
+    """The share of the pair's score that is left given the leaders' interactions, and the nearest leader.
+
+    A `size` is given if the pair was scored the other way round, with this target as its regulator.
+    """
     if not leaders:
         return 1.0, None
     count, genes = len(leaders), pairs.r[[target, regulator, *(leader.partner for leader in leaders)]]
@@ -59,11 +64,14 @@ def _given(
     # Two targets of one changing regulator also share its signal, but nothing links them beyond it.
     links = np.abs(_partial(gram, 1, partners, [0, moved]))
     linked = partners[links > LINKED / np.sqrt(pairs.genes.spare)]
-    if not len(linked):
-        return 1.0, None
     base, own = [1, *range(2 * moved, len(rows))], np.array([1 + moved])
     alone, given = (_partial(gram, 0, own, known)[0] for known in (base, [*base, *linked, *linked + moved]))
-    return float(np.clip(given / alone, 0, 1)), leaders[int(links.argmax())]
+    kept = float(np.clip(given / alone, 0, 1))
+    # A changing edge alters its target's spread, and so every slope on that target. This way round is safe.
+    if size and any(leader.is_regulator for leader in leaders):
+        shown = abs(given) * np.sqrt(pairs.genes.spare)
+        kept = kept if shown > SHOWS else min(kept, shown / size)
+    return kept, leaders[int(links.argmax())]
 
 
 def _partial(gram: np.ndarray, one: int, others: np.ndarray, known: list[int]) -> np.ndarray:
