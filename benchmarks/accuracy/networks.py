@@ -1,6 +1,6 @@
-"""The default estimator and the variation test on real data.
+"""The default estimator on real expression.
 
-python benchmarks/accuracy/networks.py DATA [prediction] [nulls] [planted] [ranking] [bands]
+python benchmarks/accuracy/networks.py DATA [prediction] [dense] [ranking] [bands]
 """
 
 import sys
@@ -9,60 +9,36 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scores import SHAPES, dense_truth, held_out, held_out_by_lasso, real_sets
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LassoCV
 from sklearn.metrics import average_precision_score
 
 from varinet import NetworkProfiler
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))  # the tests run smaller twins of these checks
-from planted import NULLS, QUICK, band_coverage, null_run, planted_run
-from real_data import cohort, gdsc_expression, gdsc_lines, standardise
+from planted import QUICK, band_coverage
+from real_data import cohort, standardise
 
-FOLDS, TARGETS, RUNS, FIRST_SEED = 5, 30, 100, 5000
-
-
-def _data_sets(data):
-    lines, aml, whole = gdsc_lines(data), gdsc_expression(data), gdsc_expression(data, "expression_rma")
-    gastric = whole.columns.intersection((data / "genes/kegg_hsa05226.txt").read_text().split())
-    for drug in ("quizartinib", "cytarabine", "midostaurin"):
-        yield f"GDSC AML genes, {drug}", aml, lines[drug]
-    yield "GDSC gastric genes, doxorubicin", whole[gastric], lines.doxorubicin
-    yield "GDSC 300 most variable, quizartinib", whole[whole.var().nlargest(300).index], lines.quizartinib
-    for name, column in (("scode_mesc", "pseudotime"), ("beeline_gsd", "PseudoTime1")):
-        yield name, cohort(data, name), cohort(data, name, "samples.tsv")[column]
+FIRST_SEED = 5000
 
 
 def prediction(data):
     """Held-out squared error, as a multiple of that of scikit-learn's pooled LassoCV."""
-    for name, genes, modulator in _data_sets(data):
-        genes = standardise(genes.loc[genes.index.intersection(modulator.dropna().index)])
-        rng = np.random.default_rng(FIRST_SEED)
-        targets, errors = rng.permutation(genes.columns)[:TARGETS], np.zeros(3)
-        for out in rng.permutation(len(genes)) % FOLDS == np.arange(FOLDS)[:, None]:
-            train, test = genes[~out], genes[out]
-            for column, kernel in enumerate(("fixed", "pooled")):
-                model = NetworkProfiler(kernel=kernel, **QUICK).fit(train, modulator, targets=targets)
-                errors[column] += ((model.predict(test, modulator) - test[targets]) ** 2).sum(axis=None)
-            for gene in targets:
-                peer = LassoCV(alphas=40, eps=3e-3).fit(train.drop(columns=gene), train[gene])
-                errors[2] += ((peer.predict(test.drop(columns=gene)) - test[gene]) ** 2).sum()
-        yield {"data": name, "default": errors[0] / errors[2], "varying intercept": errors[1] / errors[2]}
+    for name, (genes, modulator) in real_sets(data).items():
+        peer = held_out_by_lasso(genes, FIRST_SEED)
+        ours, constant = (held_out(genes, modulator, FIRST_SEED, kernel=k) for k in ("fixed", "pooled"))
+        yield {"data": name, "default": ours / peer, "varying intercept": constant / peer}
 
 
-def nulls(data):
-    """Runs, of 100, with any edge at q < 0.05 when none varies: 40 random GDSC genes, 886 lines."""
-    for kind in NULLS:
-        calls = [(null_run(data, kind, FIRST_SEED + run, 40).q_varies < 0.05).any() for run in range(RUNS)]
-        yield {"null": kind, "runs with a call": sum(calls)}
-
-
-def planted(data):
-    """Slopes that move by 0.7 noise deviations, planted among 6,000 pairs of random GDSC genes."""
-    for changes in (5, 15):
-        calls, right, found, total = sum(planted_run(data, FIRST_SEED + run, changes) for run in range(20))
-        yield {"changes a run": changes, "calls": calls, "false": 1 - right / calls, "power": found / total}
+def dense(data):
+    """Error of the fitted regulatory input, in noise variances, with dense truths on GDSC: 60 targets."""
+    for shape in SHAPES:
+        errors = {
+            name: np.mean([dense_truth(data, shape, FIRST_SEED + k, kernel=kernel) for k in range(3)])
+            for name, kernel in (("default", "fixed"), ("constant edges", "pooled"))
+        }
+        yield {"change": shape} | errors
 
 
 def ranking(data):
@@ -101,7 +77,7 @@ def bands(_):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", ConvergenceWarning)
-    for check in (prediction, nulls, planted, ranking, bands):
+    for check in (prediction, dense, ranking, bands):
         if check.__name__ in sys.argv[2:] or not sys.argv[2:]:
             table = pd.DataFrame(check(Path(sys.argv[1]))).to_markdown(index=False, floatfmt=".3f")
             print(f"{check.__doc__}\n\n{table}\n", flush=True)

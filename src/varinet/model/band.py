@@ -16,7 +16,7 @@ from varinet.model.units import Grouping
 
 PLACES = 25
 FEW_VALUES = 8  # a modulator with no more distinct values gets an interval at each
-REFITTED = 40  # the target's strongest other edges are refitted too; the rest keep their values
+REFITTED = 40  # terms for the target's strongest other edges, and as many for curves; the rest are held
 MOST_LEVERAGE = 0.95
 
 
@@ -51,18 +51,21 @@ class Bands:
         space, centre = self.problem.space, self.centring.centre
         x = centre(self.problem.x[edges.regulators])
         residual = centre(self.problem.y[target]) - (edges.values * x).sum(axis=0)
-        strongest = np.argsort(-np.abs(edges.values).mean(axis=1), kind="stable")[
-            : min(REFITTED, space.n // 5)
-        ]
-        others = np.vstack([x[strongest], self.centring.basis])
+        terms, at_places = self._terms(space.order, n_eff), self._terms(self.places, n_eff)
+        room = min(REFITTED, space.n // 5)
+        strongest = np.argsort(-np.abs(edges.values).mean(axis=1), kind="stable")[:room]
+        moves = np.ptp(edges.values, axis=1)
+        curved = np.argsort(-moves, kind="stable")[: min(np.count_nonzero(moves), room // len(terms))]
+        owners = edges.regulators[np.r_[strongest, curved.repeat(len(terms) - 1)]]
+        curves = (x[curved, None] * terms[1:]).reshape(-1, space.n)
+        others = np.vstack([x[strongest], curves, self.centring.basis])
         duals = _inverse(others @ others.T) @ others
         leverage = (duals * others).sum(axis=0)
-        terms, at_places = self._terms(space.order, n_eff), self._terms(self.places, n_eff)
         for regulator, column in zip(regulators, centre(self.problem.x[regulators]), strict=True):
             curve = edges.values[edges.regulators == regulator].sum(axis=0)
             # What only this regulator explains is given back, as if it were not among the others.
-            own = duals[np.flatnonzero(edges.regulators[strongest] == regulator)]
-            own /= np.linalg.norm(own) + 1e-300
+            own = duals[np.flatnonzero(owners == regulator)]
+            own = np.linalg.qr(own.T)[0].T if len(own) > 1 else own / (np.linalg.norm(own) + 1e-300)
             rows = np.vstack([terms * column, residual + curve * column])
             rows += rows @ own.T @ own - rows @ duals.T @ others
             design, y = rows[:-1], rows[-1]

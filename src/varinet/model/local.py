@@ -1,17 +1,32 @@
 """The papers' estimator: an independent kernel-weighted lasso or elastic net at every position."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from varinet.config.model import ModelSettings
 from varinet.model.centring import Centring, thin_level_shrinkage
-from varinet.model.compare import Chooser
+from varinet.model.compare import Choice, Chooser
 from varinet.model.kernels import kernel_weights
 from varinet.model.problem import Curves, Plan, Problem, Progress, Recipe
 from varinet.model.units import standard_error
 from varinet.model.window import Window
 
 ANCHORS = 12  # at which bandwidths are compared
+
+
+def local_fits(
+    problem: Problem, weights: np.ndarray, settings: ModelSettings, criteria: Sequence[str], loo: bool = False
+) -> Iterator[dict[str, Choice]]:
+    """For each target, each criterion's choice at one anchor. `weights` are candidate windows x samples."""
+    x, z = problem.x, problem.z
+    windows = [
+        Window(x, w, z, thin_level_shrinkage(w, z), settings.restandardize, problem.units) for w in weights
+    ]
+    chooser = Chooser(windows, criteria, settings.alphas, settings.seed, loo)
+    for y, own in zip(problem.y, problem.own, strict=True):
+        yield chooser.choose(y, windows[0].penalty(own))
 
 
 class LocalEstimator:
@@ -21,17 +36,19 @@ class LocalEstimator:
         self.pooled = Centring(np.ones(problem.space.n), problem.z)
         self.x, self.y = (self.pooled.centre(genes) / self.pooled.root for genes in (problem.x, problem.y))
 
+    def _weights(self, point: np.ndarray, bandwidth: float) -> np.ndarray:
+        return kernel_weights(self.problem.space, point[None], bandwidth, self.settings.kernel)[0]
+
     def centring(self, point: np.ndarray, bandwidth: float) -> Centring:
-        weights = kernel_weights(self.problem.space, point[None], bandwidth, self.settings.kernel)[0]
+        weights = self._weights(point, bandwidth)
         return Centring(weights, self.problem.z, thin_level_shrinkage(weights, self.problem.z))
 
-    def _chooser(self, point: np.ndarray, bandwidths: Sequence[float], loo: bool = False) -> Chooser:
-        around = [self.centring(point, bandwidth) for bandwidth in bandwidths]
-        windows = [
-            Window(self.x, c.weights, c.z, c.shrink, self.settings.restandardize, self.problem.units)
-            for c in around
-        ]
-        return Chooser(windows, [self.settings.criterion], self.settings.alphas, self.settings.seed, loo)
+    def _choices(self, weights: np.ndarray, targets: np.ndarray | slice, loo: bool) -> Iterator[Choice]:
+        problem, name = (
+            replace(self.problem, x=self.x, y=self.y).for_targets(targets),
+            self.settings.criterion,
+        )
+        return (choices[name] for choices in local_fits(problem, weights, self.settings, [name], loo))
 
     def tune(self, progress: Progress) -> list[Recipe]:
         """Each target's widest bandwidth whose leave-one-out error is within a standard error of the best."""
@@ -56,11 +73,9 @@ class LocalEstimator:
         return recipes
 
     def _held_out(self, point: np.ndarray, bandwidth: float, near: np.ndarray, out: np.ndarray) -> None:
-        chooser = self._chooser(point, [bandwidth], loo=True)
-        window = chooser.windows[0]
-        for target, (y, own) in enumerate(zip(self.y, self.problem.own, strict=True)):
-            residuals = chooser.best(y, window.penalty(own)).held_out
-            out[target, near] = residuals[near] ** 2 / window.weights[near]
+        weights = self._weights(point, bandwidth)
+        for target, choice in enumerate(self._choices(weights[None], slice(None), loo=True)):
+            out[target, near] = choice.held_out[near] ** 2 / weights[near]
 
     def fit(self, recipes: list[Recipe], points: np.ndarray, progress: Progress) -> list[Curves]:
         """Each target's edges at `points`."""
@@ -75,11 +90,10 @@ class LocalEstimator:
                     for target in targets:
                         fits[target].append(fits[target][0])
                     continue
-                chooser = self._chooser(point, bandwidths)
-                for target in targets:
-                    choice = chooser.best(
-                        self.y[target], chooser.windows[0].penalty(self.problem.own[target])
-                    )
+                weights = np.array([self._weights(point, bandwidth) for bandwidth in bandwidths])
+                for target, choice in zip(
+                    targets, self._choices(weights, np.array(targets), False), strict=True
+                ):
                     used = np.flatnonzero(choice.coef)
                     fits[target].append((used, choice.coef[used], choice.violation))
             progress(number + 1, len(points))

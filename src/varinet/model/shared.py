@@ -27,6 +27,7 @@ SEARCH = 2  # degrees of freedom that a common curve is charged for its loadings
 OFF = 2.2  # standard errors within which a curve may be set to zero
 NEWCOMERS = 300  # regulators that one pass may take up
 PASSES = 12
+PASS_STRICTNESS = 2.0  # while a common curve is sought: enough to sharpen it, and keeps weak edges
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,6 @@ class SharedEstimator:
         squared = self._squared_scores(plain, penalty)
         curves = self._own_curves(y, penalty, plain, squared, called)
         fits = [self._given(y, penalty, rounds, curves) if curves else pooled]
-        if any(j in curves for j in called):
-            return self._recipe(fits[0], pooled)
         if common := self._curve_of(plain, y):
             fits += self._common_curve(y, penalty, plain, common.curve[self.shapes.cell], common)
         # Edges that change sign together average to nothing, and show only as an excess of small slopes.
@@ -113,7 +112,13 @@ class SharedEstimator:
         return Chooser([window], [settings.criterion], settings.alphas, settings.seed, loo=True, steady=True)
 
     def _lasso(
-        self, chooser: Chooser, y: np.ndarray, penalty: np.ndarray, rounds: int, start: Choice | None = None
+        self,
+        chooser: Chooser,
+        y: np.ndarray,
+        penalty: np.ndarray,
+        rounds: int,
+        start: Choice | None = None,
+        strictness: float = 0.0,
     ) -> Choice:
         """The criterion's choice, or `start`, with the penalty then reweighted `rounds` times."""
         y = y / self.window.root
@@ -121,7 +126,7 @@ class SharedEstimator:
         for _ in range(rounds):
             error = np.sqrt(choice.loo * choice.path.design_effect / self.n)
             choice = chooser.best(
-                y, penalty / (np.abs(choice.coef) + OPEN_DOOR * error + 1e-9), self._strictness
+                y, penalty / (np.abs(choice.coef) + OPEN_DOOR * error + 1e-9), strictness or self._strictness
             )
         return choice
 
@@ -189,7 +194,8 @@ class SharedEstimator:
             tried = np.union1d(np.flatnonzero(fit.coef), np.argsort(-gradient, kind="stable")[:NEWCOMERS])
             columns = self.x[tried] * (shape / self.window.root)
             chooser = self._chooser_for(Window(columns, z=self.window.z, units=self.problem.units))
-            choice = self._lasso(chooser, y, penalty[tried], min(rounds, 1))
+            plain = self._lasso(chooser, y, penalty[tried], 0)
+            choice = self._lasso(chooser, y, penalty[tried], min(rounds, 1), plain, PASS_STRICTNESS)
             fit = self._following(y, shape, tried, choice, common)
             if common and (fit.score() > best - 1 or number == 1):
                 break
@@ -197,7 +203,7 @@ class SharedEstimator:
             if common is None:
                 return []
             shape = common.curve[self.shapes.cell]
-        choice = self._lasso(chooser, y, penalty[tried], max(rounds - 1, 0), choice)
+        choice = self._lasso(chooser, y, penalty[tried], rounds, plain)
         return [self._following(y, shape, tried, choice, common)] if choice.coef.any() else []
 
     def _following(

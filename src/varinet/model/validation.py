@@ -42,7 +42,9 @@ def validate(problem: Problem, plan: Plan, progress: Progress, mapper: Mapper) -
         return plan
     rng = np.random.default_rng(settings.seed)
     problem = problem.for_targets(np.sort(rng.permutation(len(problem.y))[:TARGETS]))
-    fold = deal(problem.space.n, FOLDS, settings.seed, problem.units, problem.space.order)
+    # With few targets more folds are cheap, and judge the procedure nearer to the real sample size.
+    folds = 2 * FOLDS if len(problem.y) < FOLDS else FOLDS
+    fold = deal(problem.space.n, folds, settings.seed, problem.units, problem.space.order)
     splits = [(problem.in_samples(fold != k), problem.in_samples(fold == k)) for k in np.unique(fold)]
     units = None if problem.units is None else problem.units[np.argsort(fold, kind="stable")]
 

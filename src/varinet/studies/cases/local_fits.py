@@ -1,17 +1,16 @@
 """The papers' kernel lasso at a few chosen lines, under one criterion or many. It takes no covariates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from varinet.config.model import ModelSettings
 from varinet.inputs.dataset import Dataset
-from varinet.model.compare import Chooser
 from varinet.model.kernels import kernel_weights
+from varinet.model.local import local_fits
 from varinet.model.planning import candidate_bandwidths
-from varinet.model.window import Window
 from varinet.networks.encoding import gene_scales, problem_of, space_of
 from varinet.studies.cases.draws import Draw
 
@@ -65,6 +64,7 @@ def fit_criteria(
 ) -> dict[str, LocalFits]:
     """Each criterion's choice on shared paths. Without `full_search`, of the lasso's penalty alone."""
     data, problem = draw.data, problem_of(draw.data, settings)
+    problem = replace(problem, z=problem.z[:0])
     settings = settings if full_search else narrowest_lasso(data, settings)
     bandwidths = candidate_bandwidths(problem.space, settings) or (np.inf,)
     anchors = problem.space.positions[data.samples.get_indexer(draw.lines)]
@@ -78,11 +78,8 @@ def fit_criteria(
     strengths = np.zeros((len(criteria), len(anchors), *to_weight.shape))
     intercepts = np.zeros((len(criteria), len(anchors), len(data.targets)))
     for line, candidates in enumerate(weights):
-        windows = [Window(problem.x, own, standardize=settings.restandardize) for own in candidates]
-        chooser = Chooser(windows, criteria, settings.alphas, settings.seed)
         mean_x, mean_y = candidates @ x, candidates @ y
-        for target, own in enumerate(problem.own):
-            choices = chooser.choose(problem.y[target], windows[0].penalty(own))
+        for target, choices in enumerate(local_fits(problem, candidates, settings, criteria)):
             for number, choice in enumerate(choices[name] for name in criteria):
                 strengths[number, line, :, target] = choice.coef
                 explained = mean_x[choice.window] @ (choice.coef * to_weight[:, target])

@@ -6,9 +6,10 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
-from varinet.config.model import Criterion
-from varinet.model.compare import Chooser
-from varinet.model.window import Window
+from varinet.config.model import Criterion, ModelSettings
+from varinet.model.local import local_fits
+from varinet.model.problem import Problem
+from varinet.model.space import Space
 from varinet.studies.simulation.generate import Simulation
 
 CRITERIA: tuple[str, ...] = get_args(Criterion)
@@ -34,12 +35,13 @@ def kernel_lasso(
     The data sets have the same regulators, so they share each row's Gram and fold matrices.
     """
     x = np.ascontiguousarray(simulations[0].x.T)
+    y, settings = np.array([simulation.y for simulation in simulations]), ModelSettings(restandardize=True)
+    problem = Problem(x, y, np.full(len(y), -1), Space(np.zeros((x.shape[1], 1))), x[:0])
     fits = [{name: np.empty((len(weights), len(x))) for name in criteria} for _ in simulations]
     distinct, which = np.unique(weights, axis=0, return_inverse=True)
     for number, row in enumerate(distinct):
-        chooser = Chooser([Window(x, row, standardize=True)], criteria)
-        for simulation, fit in zip(simulations, fits, strict=True):
-            for name, choice in chooser.choose(simulation.y).items():
+        for choices, fit in zip(local_fits(problem, row[None], settings, criteria), fits, strict=True):
+            for name, choice in choices.items():
                 fit[name][which == number] = choice.coef
     return fits
 
@@ -51,12 +53,12 @@ def pooled_lasso(simulations: Sequence[Simulation]) -> list[np.ndarray]:
 
 
 def default_estimator(simulation: Simulation) -> np.ndarray:
-    """`NetworkProfiler` as users get it, less the stability and the verdict, which change no network."""
+    """`NetworkProfiler` as users get it, less the stability, the verdict and the scan."""
     from varinet.profiler import NetworkProfiler
 
     expression = simulation.expression
     regulators = expression.columns[:-1]
-    model = NetworkProfiler(cores=1, progress=False, subsamples=0, validate_fit=False)
+    model = NetworkProfiler(cores=1, progress=False, subsamples=0, validate_fit=False, test_variation=False)
     model.fit(expression, simulation.modulator, regulators=regulators, targets=["y"])
     pairs = pd.DataFrame({"regulator": regulators, "target": "y"})
     return model.curves(pairs, expression.index[simulation.evaluated], units="weight").T
