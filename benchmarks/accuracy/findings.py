@@ -71,7 +71,7 @@ def shuffled(data, runs):
     tumours, gdsc = cohort(data, "metabric", "samples.tsv"), gdsc_expression(data, "expression_rma")
     cases = {
         "GDSC, quizartinib": (gdsc, lines.quizartinib, lines.lineage),
-        "GDSC, KEAP1 mutation": (gdsc, mutations.KEAP1_mut.reindex(lines.index), lines.lineage),
+        "GDSC, SMAD4 mutation": (gdsc, mutations.SMAD4_mut.reindex(lines.index), lines.lineage),
         "METABRIC, ER": (cohort(data, "metabric"), tumours.er, None),
     }
     for name, (expression, values, groups) in cases.items():

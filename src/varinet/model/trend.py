@@ -145,6 +145,8 @@ def _design_effects(problem: Problem, genes: np.ndarray) -> np.ndarray:
 def _errors(problem: Problem, genes: np.ndarray, trend: Trend, effects: np.ndarray) -> np.ndarray:
     """Each gene's leave-one-out error, with the leverage of the samples that leave together."""
     centring = _centring(problem, trend)
-    inflation = np.maximum(1 - centring.leverage, 1e-3) ** -2.0
+    # A sample that has a term to itself shows no error, and stands for the others' mean.
+    seen = centring.leverage < 1 - 1e-3
+    inflation = seen * np.maximum(1 - centring.leverage, 1e-3) ** -2.0 / max(seen.mean(), 1e-3)
     errors = np.concatenate([centring.centre(block) ** 2 @ inflation for block in _blocks(genes)]) + 1e-12
     return errors * np.exp(2 * (effects - 1) * centring.leverage.mean())

@@ -88,7 +88,10 @@ class Genes:
         r, left = self.r[:-1], self.left[:-1] / self.deviation(self.left[:-1])
         lean = (np.sign(r) * (np.abs(left) < CAP)) @ self.weights
         sizes = self.deviation(np.clip(left, -CAP, CAP))
-        return self.of_rows(np.abs(r) - lean[:, None] / sizes * left)
+        terms = np.abs(r) - lean[:, None] / sizes * left
+        fitted = self.detrend.leverage > 0.95  # such a sample has no residual, which is not a small one
+        terms[:, fitted] = terms[:, ~fitted].mean(axis=1, keepdims=True)
+        return self.of_rows(terms)
 
     def _called(self, z: np.ndarray) -> np.ndarray:
         return np.r_[q_values(Scores.of(z, self.contrasts).p) < CALLED, False]

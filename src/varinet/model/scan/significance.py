@@ -28,7 +28,7 @@ def q_values(p: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
     levels = weighted[order] * len(known) / np.arange(1, len(known) + 1)
     q = np.full(len(p), np.nan)
     q[known[order]] = np.minimum(np.minimum.accumulate(levels[::-1])[::-1], 1)
-    return q
+    return np.maximum(q, p)  # a heavy weight could take it below
 
 
 @dataclass(frozen=True)

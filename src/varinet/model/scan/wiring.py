@@ -14,6 +14,7 @@ from varinet.model.scan.significance import p_of, q_values, z_of
 
 MOST_EDGES = 40
 FEWEST_EDGES = 2
+ALWAYS_EXACT = 5
 EDGE_FROM = 2.0  # standard errors of a partial correlation, which are taken off each edge's weight
 
 
@@ -44,6 +45,9 @@ class Wiring:
         while True:
             scores = Scores.of(_either(z), contrasts)
             called = np.flatnonzero(q_values(scores.p) < CALLED).tolist()
+            if not tests:  # the best few, whose quick scores may just fall short
+                best = np.argsort(np.nan_to_num(scores.p, nan=2), kind="stable")[:ALWAYS_EXACT]
+                called = sorted({*called, *best[self.edges[best] >= FEWEST_EDGES].tolist()})
             after = {j: next(tests.setdefault(j, self.tests(j)), None) for j in called}
             if all(own is None for own in after.values()):
                 break
@@ -54,15 +58,18 @@ class Wiring:
         return scores, squares > np.maximum(2 * np.abs(together), 2)
 
     def _quick(self, quick: list[np.ndarray]) -> np.ndarray:
-        """Two edges' scores correlate as their targets' residuals do."""
+        """Two edges' scores correlate as their targets' residuals do, given the regulator."""
         residuals, count = self.pairs.residuals(), len(self.edges)
+        regulators = self.genes.r[:count] * np.sqrt(self.genes.weights)
         z, used = np.empty((2, len(quick), count)), self._weights != 0
         own = np.array(
             [np.nan_to_num(scores[self._targets, np.arange(count)[:, None]]) * used for scores in quick]
         )
         for block in blocks(count, self._targets.shape[1] * self.genes.n):
             rows, weights = residuals[self._targets[block]], self._weights[block]
-            alike = (rows @ rows.swapaxes(1, 2)) * used[block, :, None] * used[block, None]
+            along = rows @ regulators[block, :, None]
+            scale = used[block, :, None] / np.sqrt(np.maximum(1 - along**2, 1e-3))
+            alike = (rows @ rows.swapaxes(1, 2) - along * along.swapaxes(1, 2)) * scale * scale.swapaxes(1, 2)
             variance = np.einsum("ja,jab,jb->j", weights, alike, weights) + 1e-20
             z[0, :, block] = (own[:, block] * weights).sum(axis=2) / np.sqrt(variance)
             z[1, :, block] = (alike**2).sum(axis=(1, 2)) / np.maximum(self.edges[block], 1) + 1e-20
