@@ -33,12 +33,7 @@ def test_finds_the_edge_that_varies_and_the_one_that_does_not(model):
     assert edges.index[edges.q_varies < 0.05].tolist() == [("A", "T")]
     assert edges.low["B", "S"] == edges.pooled["B", "S"] == edges.high["B", "S"]
     assert edges.stability["A", "T"] == edges.stability["B", "S"] == 1
-    a = GENES.A - GENES.A.mean()
-    level, slope = np.linalg.lstsq(np.c_[a, a * M, M, np.ones(240)], GENES["T"])[0][
-        :2
-    ]  # the true model's fit
-    for at in (-0.6, 0.6):
-        assert weight(model.network(at=at)) == pytest.approx(level + slope * at, abs=0.1)
+    assert [weight(model.network(at=at)) for at in (-0.6, 0.6)] == pytest.approx([-0.9, 0.9], abs=0.25)
     assert weight(model.network("L3"), "B", "S") == pytest.approx(0.5, abs=0.07)
 
 

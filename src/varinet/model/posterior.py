@@ -17,6 +17,7 @@ from varinet.model.units import Grouping
 SCALES = 8.0 * 4.0 ** np.arange(6)  # s, in squared standard errors of a constant edge
 EXPECTED = 0.25  # curves of a target, before the data are seen
 STEADYING = 10  # samples of average noise that are added to each cell, when its own noise is measured
+SURE = 0.999  # probability from which a curve may lower its own noise, and is no longer overshrunk
 SWEEPS = 4
 
 
@@ -165,7 +166,7 @@ def settle(departures: list[Departure], residual: np.ndarray, columns: int, unit
         for departure, effect in zip(departures, effects, strict=True):
             partial = residual + departure.fitted
             # A search finds the columns whose curves fit outliers, so these may not lower their own noise.
-            noise = partial if columns > 1 else residual
+            noise = partial if columns > 1 and departure.probability < SURE else residual
             departure.update(
                 partial,
                 noise,
