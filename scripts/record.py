@@ -24,4 +24,4 @@ def main(
     merged = settings.model_dump(mode="json")
     with atomic(config) as partial:
         partial.write_text(yaml.safe_dump(merged, sort_keys=False, allow_unicode=True), encoding="utf-8")
-    write_json(record.provenance(merged, json.loads(inputs.read_text())), provenance)
+    write_json(record.provenance(merged, json.loads(inputs.read_text())["files"]), provenance)

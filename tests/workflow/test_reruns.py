@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pandas as pd
+import yaml
 from runs import ROOT
 from screens import DRUG, GENES, MODEL, Run, tables
 
@@ -140,3 +141,16 @@ def test_a_run_in_the_folder_of_format_1_keeps_all_that_was_there(tmp_path):
     pd.testing.assert_frame_equal(load(kept).edges(), before)
     assert (kept / "edges.tsv").read_bytes() == (released / "edges.tsv").read_bytes()
     assert set(run.edges()["modulator"]) == {DRUG}
+
+
+def test_a_changed_setting_is_not_forgotten_when_the_run_stops_after_the_cohort(run):
+    changed = run.changed(covariates=["dose"])
+    assert changed.jobs(targets=["cohort/cohort.json"]) == ["cohort", "inputs"]
+    changed.start()
+    assert list(load(run.out).data_.covariates) == ["dose"]
+
+
+def test_a_job_takes_more_arguments_than_a_command_line_holds(run):
+    title = "A long title. " * 20_000
+    run.changed(report={"title": title}).start(targets=["config.yaml"])
+    assert yaml.safe_load((run.out / "config.yaml").read_text())["report"]["title"] == title

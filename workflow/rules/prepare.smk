@@ -21,7 +21,13 @@ rule inputs:
     resources:
         mem_mb=100,
     params:
-        **script("inputs", shared=SETTINGS.shared_inputs(), paths=SETTINGS.files(), files=SETTINGS.files()),
+        **script(
+            "inputs",
+            shared=SETTINGS.shared_inputs(),
+            version=varinet.__version__,
+            paths=SETTINGS.files(),
+            files=SETTINGS.files(),
+        ),
     shell:
         JOB
 

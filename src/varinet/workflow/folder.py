@@ -6,6 +6,7 @@ the user added or edited.
 """
 
 import json
+import os
 import shutil
 from collections.abc import Iterable
 from contextlib import suppress
@@ -125,8 +126,8 @@ class RunFolder:
 
 
 def fingerprint(path: Path) -> str | None:
-    """The checksum of a file, if there is one. It is read once in a process unless it changes."""
-    return _remembered(path, path.stat().st_ctime_ns) if path.is_file() else None
+    """The checksum of a file, if it can be read. It is read once in a process unless it changes."""
+    return _remembered(path, path.stat().st_ctime_ns) if path.is_file() and os.access(path, os.R_OK) else None
 
 
 @cache
