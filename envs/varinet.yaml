@@ -23,9 +23,9 @@ dependencies:
   - tabulate>=0.9
   - threadpoolctl>=3.5
   - tqdm>=4.66
-  - typer>=0.16
+  - typer>=0.19.2
   # Not on conda-forge, or too old there.
   - pip:
       - gseapy>=1.3
       - python-calamine>=0.12
-      - snakemake[reports]>=9.0,<10
+      - snakemake[reports]>=9.17,<10
