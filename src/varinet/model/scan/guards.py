@@ -82,18 +82,19 @@ class Edges:
             terms[:, degree] = 2 * v * terms[:, degree - 1] - terms[:, degree - 2]
         return terms
 
-    def _given(self, curve: np.ndarray) -> list[Terms]:
+    def given(self, curve: np.ndarray) -> list[Terms]:
+        """With further terms in the model: edges x terms x samples."""
         return self._slopes(
             Regression(np.concatenate([self._terms, self.genes.detrend(curve)], axis=1), self.genes)
         )
 
     def curved(self) -> list[Terms]:
         """Given a fixed curve in the regulator, along which its level may move."""
-        return self._given(self._curve(self.raw_x))
+        return self.given(self._curve(self.raw_x))
 
     def floored(self) -> list[Terms]:
         """Given a fixed curve in the target's expected value, such as a floor or a ceiling."""
-        return self._given(self._curve(self.raw_y - self.residual))
+        return self.given(self._curve(self.raw_y - self.residual))
 
     def joint(self) -> list[Terms]:
         """Does the product of the genes tell the modulator, given smooth functions of each?

@@ -29,6 +29,7 @@ def explain_stand_ins(scores: PairScores, calls: np.ndarray) -> dict[int, list[i
     """
     pairs, groups = scores.pairs, defaultdict(list)
     calls = calls[np.argsort(-np.abs(scores.z.flat[calls]).round(3), kind="stable")]
+    weakest = np.abs(scores.z.flat[calls]).min(initial=np.inf)
     leaders: dict[int, list[_Leader]] = defaultdict(list)
     for place, j, k in zip(calls.tolist(), *(rows.tolist() for rows in pairs.genes_at(calls)), strict=True):
         size, phi = abs(float(scores.z.flat[place])), scores.contrasts[scores.contrast.flat[place]].phi
@@ -36,11 +37,14 @@ def explain_stand_ins(scores: PairScores, calls: np.ndarray) -> dict[int, list[i
         ways = [(j, k), (k, j)] if pairs.mirrored(np.array(place)) != place else [(j, k)]
         found = [_given(pairs, *way, leaders[way[1]], phi, size if way[1] == j else None) for way in ways]
         (kept, leader), (regulator, _) = min(zip(found, ways, strict=True), key=lambda both: both[0][0])
-        if leader and size * kept < max(SHOWS, size / 2):
+        # Where the direction is in doubt, a pair that keeps most of its score is left as it is.
+        is_sure = leader and leader.is_regulator and regulator == j
+        if leader and (is_sure or size * kept < max(SHOWS, size / 2)):
             scores.z.flat[place] *= kept
-            if leader.size**2 - size**2 < CLOSE_SECOND:
+            if size * kept < SHOWS and leader.size**2 - size**2 < CLOSE_SECOND:
                 groups[leader.place].append(regulator)
-            continue
+            if size * kept < weakest:
+                continue
         for regulator, target in ways:
             if len(leaders[target]) < MOST_LEADERS:
                 leaders[target].append(_Leader(place, regulator, size, regulator == j))
@@ -63,7 +67,7 @@ def _given(
 
     # Two targets of one changing regulator also share its signal, but nothing links them beyond it.
     links = np.abs(_partial(gram, 1, partners, [0, moved]))
-    linked = partners[links > LINKED / np.sqrt(pairs.genes.spare)]
+    linked = partners[(links > LINKED / np.sqrt(pairs.genes.spare)) | (target >= pairs.regulators)]
     base, own = [1, *range(2 * moved, len(rows))], np.array([1 + moved])
     alone, given = (_partial(gram, 0, own, known)[0] for known in (base, [*base, *linked, *linked + moved]))
     kept = float(np.clip(given / alone, 0, 1))

@@ -53,6 +53,10 @@ class Wiring:
                 break
             for j, own in after.items():
                 z[:, :, j] = z[:, :, j] if own is None else own
+        order = sorted(called, key=lambda j: -abs(scores.z[j]))
+        for rank, j in enumerate(order):
+            z[:, :, j] = self._given_stronger(j, z[:, :, j], order[:rank], scores.contrast)
+        scores = Scores.of(_either(z), contrasts)
         together, squares = z[:, scores.contrast, np.arange(z.shape[2])]
         # Edges that move as one also raise the sum of squares, so mixed means that their sum shows far less.
         return scores, squares > np.maximum(2 * np.abs(together), 2)
@@ -76,12 +80,30 @@ class Wiring:
         z[1] = z_of(chdtrc(self.edges / z[1], (own**2).sum(axis=2) / z[1]))
         return np.where(self.edges >= FEWEST_EDGES, z, np.nan)
 
+    def _own(self, j: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        used = self._weights[j] != 0
+        return np.full(used.sum(), j), self.genes.targets[self._targets[j, used]], self._weights[j, used]
+
+    def _given_stronger(self, j: int, z: np.ndarray, stronger: list[int], contrast: np.ndarray) -> np.ndarray:
+        """A regulator that correlates with a changing one inherits its signal in their shared targets."""
+        regulators, targets, weights = self._own(j)
+        shared = np.isin(self.genes.targets[self._targets[stronger]], targets).sum(axis=1)
+        inherited = shared * np.abs(self.pairs.correlation[j, stronger])
+        if not inherited.any():
+            return z
+        leader = stronger[int(inherited.argmax())]
+        terms = self.genes.left[leader] * np.array(
+            [np.ones(self.genes.n), self.genes.contrasts[contrast[leader]].phi], np.float32
+        )
+        edges = Edges(self.genes, regulators, targets, self.pairs.others(regulators, targets))
+        return weaker(
+            z, _together(edges.given(np.broadcast_to(terms, (len(targets), *terms.shape))), weights)
+        )
+
     def tests(self, j: int) -> Iterator[np.ndarray]:
         """2 x contrasts: a regulator's exact scores, and then what is left after each of the second tests."""
-        used = self._weights[j] != 0
-        regulators, targets = np.full(used.sum(), j), self.genes.targets[self._targets[j, used]]
-        weights, adjusters = self._weights[j, used], self.pairs.others(regulators, targets)
-        edges = Edges(self.genes, regulators, targets, adjusters)
+        regulators, targets, weights = self._own(j)
+        edges = Edges(self.genes, regulators, targets, adjusters := self.pairs.others(regulators, targets))
         plain = edges.plain()
         yield (z := _together(plain, weights))
         for test, moves in ((edges.curved, edges.regulator_moves), (edges.floored, edges.any_moves)):
