@@ -12,6 +12,11 @@ if IS_STUDY:
 
     include: "workflow/rules/simulation.smk"
 
+elif IS_SCREEN:
+
+    include: "workflow/rules/downloads.smk"
+    include: "workflow/rules/screen.smk"
+
 else:
 
     include: "workflow/rules/downloads.smk"

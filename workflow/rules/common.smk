@@ -18,7 +18,7 @@ import varinet
 from varinet import cost
 from varinet.config.files import merge, read_config
 from varinet.config.model import ModelSettings
-from varinet.config.run import StudySettings, parse_run
+from varinet.config.run import ScreenRun, StudySettings, parse_run
 from varinet.errors import WINDOWS, InputError
 from varinet.paths import COHORT, ROOT
 from varinet.text import slug
@@ -55,7 +55,7 @@ try:
 except InputError as error:
     raise Refusal(error) from None
 
-IS_STUDY = isinstance(SETTINGS, StudySettings)
+IS_STUDY, IS_SCREEN = isinstance(SETTINGS, StudySettings), isinstance(SETTINGS, ScreenRun)
 HOOKS = Hooks(workflow, SETTINGS.outdir, lambda: list(filter(None, map(layout, MODULATORS))))
 
 if not IS_MODULE:
@@ -77,7 +77,7 @@ if not IS_MODULE:
 
 OUT = Path(os.path.relpath(SETTINGS.outdir))
 ENV = str(ROOT / "envs" / "varinet.yaml")
-MODULATORS = {} if IS_STUDY else {slug(modulator.name): modulator for modulator in SETTINGS.modulators}
+MODULATORS = {} if IS_STUDY or IS_SCREEN else {slug(own.name): own for own in SETTINGS.modulators}
 STORE = OUT / "store/{modulator}"
 RESULTS = []  # the default targets
 SECTIONS = []  # further sections of the report

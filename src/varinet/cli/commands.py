@@ -93,6 +93,7 @@ def _run_or_check(
     regulators: opt.Regulators = None,
     targets: opt.Targets = None,
     sets: opt.Sets = None,
+    fit: opt.Fit = None,
     outdir: opt.Outdir = None,
     cores: opt.Cores = None,
     verbose: opt.Verbose = False,
@@ -102,7 +103,9 @@ def _run_or_check(
     options = opt.reading_config(locals())
     options |= opt.as_config(modulators=modulators, regulators=regulators, targets=targets, outdir=outdir)
     options |= opt.as_config(enrichment={"gmt": sets})
-    if context.info_name == "run":
+    if context.info_name == "screen" or fit is not None:
+        options["screen"] = opt.as_config(fit=fit)
+    if context.info_name != "check":
         launch(configfile or [], options, cores, verbose, context.args)
     else:
         from varinet.cli.check import check
@@ -112,10 +115,11 @@ def _run_or_check(
         check(read_settings(configfile or [], options, context.args), cores)
 
 
-# One function, so that `check` takes exactly the command line of `run`.
+# One function, so that `check` takes exactly the command line of `run` and of `screen`.
 for _name, _help in {
     "check": "Read the inputs only: what was matched and dropped, and the time, memory and disk ahead.",
     "run": "Fit the networks and write the report. Other options, such as --profile slurm, go to Snakemake.",
+    "screen": "Scan every drug or column, rank them, and fit the best few. --modulator names those to scan.",
 }.items():
     app.command(
         _name,

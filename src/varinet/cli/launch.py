@@ -33,6 +33,7 @@ _OWN = (
     "--unit",
     "--no-unit",
     "--sets",
+    "--fit",
     "--no-lineage",
     "--as-classes",
     "--as-numbers",
@@ -48,7 +49,9 @@ def read_settings(
 ) -> RunSettings | StudySettings:
     """The settings that Snakemake will see. `extra` may hold its `--config key=value` entries."""
     overrides = _overrides(extra)
-    if not files and not {"expression", "modulators"} <= options.keys():
+    if not files and "screen" in options and "expression" not in options:
+        raise InputError("Give --configfile, or --expression and --samples. See `varinet screen --help`.")
+    if not files and "screen" not in options and not {"expression", "modulators"} <= options.keys():
         raise InputError(
             "Give --configfile, or --expression, --samples and --modulator. See `varinet run --help`."
         )

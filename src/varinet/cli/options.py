@@ -46,6 +46,10 @@ Targets = Annotated[Path | None, Option(metavar="FILE", help="A list of targets;
 Sets = Annotated[
     list[Path] | None, Option(metavar="FILE.gmt", help="Gene sets to test beside the GO terms. Repeatable.")
 ]
+Fit = Annotated[
+    int | None,
+    Option(metavar="N", help="In a screen, fit the networks of the best N modulators; by default 3."),
+]
 Outdir = Annotated[Path | None, Option(metavar="DIR", help="The folder to write; by default results.")]
 Cores = Annotated[str | None, Option("--cores", "-c", metavar="N", help="Cores to use; by default all.")]
 Verbose = Annotated[bool, Option("--verbose", help="Show Snakemake's own output.")]

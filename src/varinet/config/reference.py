@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 from pydantic import TypeAdapter
 
-from varinet.config.run import RunSettings, StudySettings
+from varinet.config.run import RunSettings, ScreenRun, StudySettings
 from varinet.paths import ROOT
 
 SCHEMA = ROOT / "workflow" / "config.schema.json"
@@ -28,7 +28,7 @@ _KINDS = {
 
 
 def _strict_schema() -> dict[str, Any]:
-    return TypeAdapter(RunSettings | StudySettings).json_schema()
+    return TypeAdapter(RunSettings | ScreenRun | StudySettings).json_schema()
 
 
 def schema() -> dict[str, Any]:
@@ -111,6 +111,7 @@ def files() -> dict[Path, str]:
     known, seen = _strict_schema()["$defs"], set[str]()
     tables = [
         *_section("", "RunSettings", known, seen),
+        *_section("screen", "ScreenSettings", known, seen),
         *_section("simulation", "SimulationSettings", known, seen),
     ]
     page = README.read_text(encoding="utf-8").split(MARK)[0] + MARK + "\n".join(tables) + "\n"

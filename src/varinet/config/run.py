@@ -13,6 +13,7 @@ from varinet.config.model import ModelSettings
 from varinet.config.netscca import NetSCCAStage
 from varinet.config.official import DownloadSettings
 from varinet.config.report import ReportSettings
+from varinet.config.screen import NETWORKS, ScreenInputs, ScreenSettings
 from varinet.config.simulation import SimulationSettings
 from varinet.config.summaries import SummarySettings
 from varinet.config.xprediction import XpredictionSettings
@@ -120,6 +121,30 @@ class RunSettings(_Run, InputSettings):
         return self.inputs().model_dump(exclude=None if self.expression in self.samples else {"modulators"})
 
 
+class ScreenRun(ScreenInputs, RunSettings):
+    """The config of a screen. The sections on networks and analyses apply to its best modulators."""
+
+    screen: ScreenSettings = ScreenSettings()
+    """Scan many modulators, and fit networks only for the best."""
+
+    def ends(self, modulator: str) -> tuple[str, str] | None:
+        return self.report.ends.get(modulator, self.screen.ends)
+
+    def networks(self, modulators: list[ModulatorSettings]) -> RunSettings:
+        """The run that fits these modulators, in a folder inside the screen's."""
+        keys = {key: getattr(self, key) for key in RunSettings.model_fields}
+        ends = {own.name: words for own in modulators if (words := self.ends(own.name))}
+        report = self.report.model_copy(update={"title": "", "ends": ends})
+        own = {"modulators": tuple(modulators), "outdir": self.outdir / NETWORKS, "report": report}
+        return RunSettings.model_construct(**keys | own)
+
+    @model_validator(mode="after")
+    def _check_sections(self) -> Self:
+        if self.case or self.demo or self.xprediction.modulators:
+            raise ValueError("a screen takes no `case`, `demo` or `xprediction.modulators`")
+        return self
+
+
 class StudySettings(_Run):
     """The config of the simulation study, which reads no data."""
 
@@ -128,7 +153,8 @@ class StudySettings(_Run):
 
 
 def parse_run(config: dict[str, Any]) -> RunSettings | StudySettings:
-    return (StudySettings if "simulation" in config else RunSettings).parse(config).absolute()
+    kind = StudySettings if "simulation" in config else ScreenRun if "screen" in config else RunSettings
+    return kind.parse(config).absolute()
 
 
 def _absolute(value: Any) -> Any:

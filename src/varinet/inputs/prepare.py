@@ -17,11 +17,12 @@ from varinet.inputs.notes import Notes
 from varinet.inputs.official.catalogue import check_public_file
 from varinet.inputs.official.expression import tidy_expression
 from varinet.inputs.sample_tables import as_spelt_in, read_sample_tables
+from varinet.inputs.screening import every_modulator, without_ids
 from varinet.inputs.tables import read_matrix
 
 
 def prepare_cohort(settings: InputSettings) -> Cohort:
-    """Read, match and clean the inputs, once for all modulators."""
+    """Read, match and clean the inputs, once for all modulators. With none named, all columns are."""
     notes = Notes()
     adjusted = [*settings.covariates, *([settings.unit] if settings.unit else [])]
     wanted = [name for modulator in settings.modulators for name in modulator.columns]
@@ -45,7 +46,7 @@ def prepare_cohort(settings: InputSettings) -> Cohort:
     )
     tables = tables.linked(ids, samples_of(layout, notes), notes)
 
-    modulators = []
+    modulators = [] if settings.modulators else every_modulator(tables)
     for modulator in settings.modulators:
         own = Notes()
         modulators.append(Asked(modulator, [tables.column(name, own) for name in modulator.columns], own))
@@ -62,6 +63,7 @@ def prepare_cohort(settings: InputSettings) -> Cohort:
         declared,
     )
     cohort = assemble(expression, layout, request, notes)
+    cohort = cohort if settings.modulators else without_ids(cohort)
     columns = other_columns(tables, cohort.samples)
     columns = columns.join(cohort.columns.drop(columns=list(columns), errors="ignore"))
     columns = columns.drop(columns=list(match(adjusted, columns).values()))

@@ -82,18 +82,17 @@ class SampleTables:
             if name.casefold() == LINEAGE and (found := self._lineage(notes)):
                 return found[0], found[1].rename(name)
             if screen := find_screen(name, self.offered, self.tables, self.settings.drugs):
-                notes.add("column", name, "read", f"{screen.measure} of {screen.drug}, screen {screen.id}")
-                return screen.lines, screen.read().rename(name)
+                return screen.column(name, notes)
         table, cells = get_column(self.tables, name)
         return table, cells.reset_index(drop=True)
 
     def column(self, name: str, notes: Notes) -> Linked:
-        return self._linked(*self.locate(name, notes))
+        return self.link(*self.locate(name, notes))
 
     def lineage(self, notes: Notes) -> Linked | None:
         """The tissue of origin, where a table of GDSC or DepMap gives it."""
         found = self._lineage(notes)
-        return self._linked(*found) if found else None
+        return self.link(*found) if found else None
 
     def _lineage(self, notes: Notes) -> tuple[Table, pd.Series] | None:
         found = cell_lines.lineage_column([table for table, _ in self.usable()] or self.tables)
@@ -106,7 +105,7 @@ class SampleTables:
     def usable(self) -> Iterator[tuple[Table, Link]]:
         return (pair for pair in zip(self.tables, self.links, strict=False) if not pair[1].problem)
 
-    def _linked(self, table: Table, cells: pd.Series) -> Linked:
+    def link(self, table: Table, cells: pd.Series) -> Linked:
         link = next(link for other, link in zip(self.tables, self.links, strict=True) if other is table)
         if link.problem:
             raise InputError(link.problem)

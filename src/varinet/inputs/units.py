@@ -66,8 +66,15 @@ def _noted(name: str, why: str, codes: np.ndarray, samples: pd.Index, notes: Not
 
 def _codes(frame: pd.DataFrame) -> np.ndarray:
     """A number for each distinct row, and one of its own for each row with a gap."""
-    codes = frame.groupby(list(frame), observed=True, sort=False).ngroup().to_numpy(dtype=float)
-    return pd.factorize(np.where(codes >= 0, codes, -1 - np.arange(len(codes))))[0]
+    codes = np.zeros(len(frame), int)
+    for _, column in frame.items():
+        codes = pd.factorize(codes * len(codes) + _column_codes(column))[0]
+    return codes
+
+
+def _column_codes(column: pd.Series) -> np.ndarray:
+    codes = pd.factorize(column.cat.codes if is_class(column) else column.to_numpy())[0]
+    return pd.factorize(np.where(column.notna().to_numpy(), codes, -1 - np.arange(len(codes))))[0]
 
 
 def _candidates(values: pd.DataFrame, columns: pd.DataFrame) -> Iterator[tuple[str, str, np.ndarray]]:
@@ -78,13 +85,13 @@ def _candidates(values: pd.DataFrame, columns: pd.DataFrame) -> Iterator[tuple[s
         ties = []
     for name, column in columns.items():
         is_named = bool(_NAMED_AS_UNIT.fullmatch(str(name)))
-        if column.is_unique or not (is_named or is_class(column) or not (column.dropna() % 1).any()):
+        if not (is_named or is_class(column) or not (column.to_numpy(float) % 1 > 0).any()):
             continue
-        codes = _codes(column.to_frame())
-        levels = np.unique(np.c_[codes, place], axis=0)
+        codes = _column_codes(column)
+        levels = np.unique(codes * len(place) + place)
         nests = len(levels) == codes.max() + 1 >= FEWEST_NESTED
         # Subtypes nest in some of the classes; donors nest in all of them.
-        nests = nests and (np.bincount(levels[:, 1]).min() > 1 or bool(ties))
+        nests = nests and (np.bincount(levels % len(place)).min() > 1 or bool(ties))
         if (is_named or nests) and 1 < codes.max() + 1 < len(codes):
             yield str(name), f"samples with the same {name!r}", codes
     yield from ties

@@ -1,6 +1,6 @@
 """Scanning one modulator, or all of a cohort."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,6 +13,7 @@ from varinet.config.enrichment import EnrichmentSettings
 from varinet.config.model import CALLED
 from varinet.errors import InputError
 from varinet.inputs.align import Genes, align_cohort
+from varinet.inputs.cohort import Cohort
 from varinet.inputs.dataset import Dataset
 from varinet.inputs.units import found_units
 from varinet.model.scan import limits
@@ -25,6 +26,7 @@ from varinet.scanning.gene_sets import ChosenSets, choose_sets
 from varinet.scanning.scanner import Scanner
 from varinet.store.scan import KINDS, Scan, Scanned
 
+MOST_RIVALS = 30  # modulators of a screen, up to which each is tried as a confounder of the others
 GivenSets = Mapping[str, Iterable[str]] | str | Path | None
 
 
@@ -49,15 +51,24 @@ def scan(
     if modulators is None:
         raise InputError("modulators: a scan needs at least one. Give a Series or a DataFrame.")
     cohort = align_cohort(expression, modulators, regulators, targets, covariates, units, cleaning)
-    problems = {name: cohort.problem(name) for name in cohort.modulators}
-    if all(problems.values()):
-        raise InputError(next(iter(problems.values())))
-    chosen = choose_sets(cohort, *given_sets(sets))
-    scans = [
-        unscanned(name, 0, problem) if problem else scan_dataset(cohort.dataset(name), chosen).scan
-        for name, problem in problems.items()
-    ]
-    return replace(Scan.join(scans).across(), cohort=cohort)
+    if all(map(cohort.problem, cohort.modulators)):
+        raise InputError(cohort.problem(next(iter(cohort.modulators))))
+    scans = scan_each(cohort, choose_sets(cohort, *given_sets(sets)), cohort.modulators)
+    return replace(Scan.join(list(scans)).across(), cohort=cohort)
+
+
+def scan_each(cohort: Cohort, sets: ChosenSets, screened: Collection[str]) -> Iterator[Scan]:
+    """Each of the cohort's modulators, or the reason why it cannot be used. They are among `screened`."""
+    unnoted = replace(cohort, notes=cohort.notes[:0])  # each data set would sort them again
+    for name in cohort.modulators:
+        try:
+            data = unnoted.dataset(name)
+        except InputError as error:
+            yield unscanned(name, 0, str(error))
+            continue
+        if len(screened) > MOST_RIVALS:
+            data = replace(data, columns=data.columns.loc[:, ~data.columns.columns.isin(list(screened))])
+        yield scan_dataset(data, sets).scan
 
 
 def given_sets(sets: GivenSets) -> tuple[EnrichmentSettings, Mapping[str, Iterable[str]] | None]:

@@ -1,5 +1,6 @@
 """A run's `Cohort` on disk."""
 
+from collections.abc import Collection
 from dataclasses import asdict
 from pathlib import Path
 
@@ -46,7 +47,8 @@ class StoredCohort:
         self.matrix = SharedMatrix(**self._manifest.content["matrix"])
         self.labels: dict[str, dict[str, str]] = self._manifest.content["labels"]
 
-    def read(self) -> Cohort:
+    def read(self, names: Collection[str] | None = None) -> Cohort:
+        """With these modulators, or with all."""
         content, table = self._manifest.content, self._manifest.frame(SAMPLES).set_index("sample")
         genes, regulators, targets = (
             pd.Index(content[role], dtype="str") for role in ("genes", "regulators", "targets")
@@ -60,6 +62,8 @@ class StoredCohort:
 
         modulators = {}
         for number, each in enumerate(content["modulators"]):
+            if names is not None and each["settings"]["name"] not in names:
+                continue
             settings, sources = (
                 ModulatorSettings.parse(each["settings"]),
                 take_part(table, f"modulator {number}"),

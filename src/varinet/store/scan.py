@@ -106,20 +106,28 @@ class Scan:
             {name: pd.concat([part.tables[name] for part in parts], ignore_index=True) for name in COLUMNS}
         )
 
-    def across(self) -> "Scan":
+    def best(self) -> pd.DataFrame:
+        """Modulators x kinds, and `network`: the least q-value, which is Simes' p-value of any finding."""
+        modulators = self.tables["modulators"].set_index("modulator")
+        least = {
+            kind: self.tables[name].groupby("modulator")[f"q_{score}"].min()
+            for kind, (name, score) in KINDS.items()
+        }
+        return pd.DataFrame(least | {"network": modulators["q_network"]}).reindex(modulators.index)
+
+    def across(self, best: pd.DataFrame | None = None) -> "Scan":
         """With false discoveries controlled across the modulators too, after Benjamini and Bogomolov.
 
         For each kind, the modulators that show any finding are chosen at the same rate. If R of M are, the
-        q-values within each are multiplied by M / R.
+        q-values within each are multiplied by M / R. For one batch of a screen, give the `best` of all.
         """
-        tables = {name: table.copy() for name, table in self.tables.items()}
-        modulators = tables["modulators"]
-        if len(modulators) < 2:
+        best = self.best() if best is None else best
+        if len(best) < 2:
             return self
+        tables = {name: table.copy() for name, table in self.tables.items()}
+        modulators, adjusted = tables["modulators"], best.apply(lambda own: q_values(own.to_numpy(float)))
         for kind, (name, score) in KINDS.items():
-            table, column = tables[name], f"q_{score}"
-            best = table.groupby("modulator")[column].min().dropna()
-            chosen = pd.Series(q_values(best.to_numpy()), best.index)
+            table, column, chosen = tables[name], f"q_{score}", adjusted[kind].dropna()
             within = table[column] * len(chosen) / max((chosen < CALLED).sum(), 1)
             table[column] = np.maximum(within.clip(upper=1), table["modulator"].map(chosen).astype(float))
             calls = table.loc[table[column] < CALLED, "modulator"].value_counts()
@@ -129,7 +137,7 @@ class Scan:
             )
             # Where every listed call stands, so may those beyond the table's limit.
             modulators[kind] = modulators[kind].where(changed == listed, changed)
-        modulators["q_network"] = q_values(modulators["q_network"].to_numpy())
+        modulators["q_network"] = modulators["modulator"].map(adjusted["network"]).astype(float)
         return Scan(tables)
 
     def modulators(self) -> pd.DataFrame:

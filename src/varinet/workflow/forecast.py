@@ -1,10 +1,12 @@
 """What a whole run will take, from the cost of each of its jobs."""
 
+import math
 from dataclasses import dataclass
 
 from varinet import cost
 from varinet.config.run import RunSettings
 from varinet.cost import Size
+from varinet.workflow.batches import Batches
 from varinet.workflow.layout import Layout
 from varinet.workflow.reading import reading
 
@@ -59,4 +61,17 @@ def forecast(settings: RunSettings, sizes: dict[str, Size], cores: int) -> Forec
         cost.SNAKEMAKE_SECONDS + workers * cost.IMPORT_SECONDS + sum(map(sum, times)),
         megabytes,
         disk,
+    )
+
+
+def screen_forecast(settings: RunSettings, batches: Batches, cores: int) -> Forecast:
+    """Up to the screen's report."""
+    read, batch, join = reading(settings), batches.needs("batch"), batches.needs("join")
+    alone = cost.SNAKEMAKE_SECONDS + cost.IMPORT_SECONDS + read[0] + 2 * join[0]
+    count = len(batches.names)
+    return Forecast(
+        alone + math.ceil(count / cores) * batch[0],
+        alone + count * batch[0],
+        max(read[1], batch[1], join[1]),
+        1 + 8e-6 * batches.size.cells + 1.2e-4 * batches.scores,
     )

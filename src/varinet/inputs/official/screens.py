@@ -11,6 +11,7 @@ import pandas as pd
 from varinet.config.official import DrugSettings
 from varinet.errors import InputError
 from varinet.inputs.columns import as_numbers
+from varinet.inputs.names import as_names
 from varinet.inputs.notes import Notes, short
 from varinet.inputs.official.headers import respelt
 from varinet.inputs.tables import Table
@@ -35,9 +36,22 @@ class Screen:
     read: Callable[[], pd.Series]
     """The responses, indexed by the row numbers of `lines`."""
     synonyms: str = ""
+    about: str = ""
+    """The drug's target and pathway, or its mechanism, where the file gives them."""
+
+    def column(self, name: str, notes: Notes) -> tuple[Table, pd.Series]:
+        notes.add("column", name, "read", f"{self.measure} of {self.drug}, screen {self.id}")
+        return self.lines, self.read().rename(name)
 
     def size(self) -> int:
         return int(as_numbers(self.read(), self.lines.source).count())
+
+
+def drug_of(notes: pd.DataFrame) -> str:
+    """The drug, if these are the notes of a modulator that is one drug's response; otherwise ""."""
+    read = notes["reason"][(notes["kind"] == "column") & (notes["action"] == "read")].tolist()
+    found = [drug[1] for reason in read if (drug := re.fullmatch(r".+? of (.*), screen .+", reason))]
+    return found[0] if len(found) == 1 else ""
 
 
 def is_gdsc(table: Table) -> bool:
@@ -92,8 +106,10 @@ def gdsc_screens(table: Table, measure: str) -> Iterator[Screen]:
             )
         return frame[measure].iloc[rows].set_axis(line[rows])
 
+    targets = frame.filter(["PUTATIVE_TARGET", "PATHWAY_NAME"])
     for (drug, screen), rows in screens.items():
-        yield Screen(drug, screen, lines, measure, partial(read, rows))
+        about = "; ".join(filter(None, as_names(targets.iloc[rows[0]])))
+        yield Screen(drug, screen, lines, measure, partial(read, rows), about=about)
 
 
 def per_line(table: Table) -> pd.DataFrame:
@@ -116,13 +132,13 @@ def prism_screens(matrix: Table, lists: Sequence[Table], notes: Notes) -> Iterat
         return cells[~failed].reset_index(drop=True)
 
     for compounds in lists:
-        listed = compounds.frame.rename(columns={"IDs": "column_name", "DRUG_NAME": "name"})
-        listed = listed.drop_duplicates("column_name").reindex(columns=["column_name", "name", "Synonyms"])
-        for treatment, drug, synonyms in listed.astype("str").fillna("").itertuples(index=False):
+        listed = compounds.frame.rename(columns={"IDs": "column_name", "DRUG_NAME": "name", "MOA": "moa"})
+        listed = listed.drop_duplicates("column_name")
+        listed = listed.reindex(columns=["column_name", "name", "Synonyms", "moa"])
+        for treatment, drug, synonyms, about in listed.astype("str").fillna("").itertuples(index=False):
             if treatment in places:
-                yield Screen(
-                    drug, treatment, table, "log fold change", partial(read, places[treatment]), synonyms
-                )
+                responses = partial(read, places[treatment])
+                yield Screen(drug, treatment, table, "log fold change", responses, synonyms, about)
 
 
 def _key(name: str) -> str:
