@@ -14,6 +14,7 @@ from varinet.errors import InputError
 from varinet.inputs.align import Genes, align_new, cohort_of
 from varinet.inputs.cohort import Cohort
 from varinet.inputs.dataset import Dataset
+from varinet.inputs.prior import GivenPrior, with_prior
 from varinet.model.kernels import kernel_weights
 from varinet.model.problem import Plan, Problem, Progress, silent
 from varinet.networks import inference
@@ -67,15 +68,19 @@ class NetworkProfiler:
         cleaning: dict[str, Any] | None = None,
         units: pd.Series | bool | None = None,
         sets: "GivenSets" = None,
+        prior: GivenPrior = None,
+        prior_only: bool = False,
     ) -> Self:
         """`expression` is samples x genes. The other inputs are matched to it by index.
 
         The modulator is a Series of numbers or classes, a DataFrame of several, what `drug_module` or
         `survival` returns, or None for one pooled network. What was dropped is listed in `data_.notes`.
         `units` names the donor, patient or line that samples share; False declares them independent.
-        `sets` are gene sets for `scan_`, as `scan` takes them.
+        `sets` are gene sets for `scan_`, as `scan` takes them. `prior` is a table or file of known edges,
+        which are favoured as far as the data bear them out; `prior_only` allows no others.
         """
         cohort = cohort_of(expression, modulator, False, regulators, targets, covariates, units, cleaning)
+        cohort = with_prior(cohort, prior, prior_only)
         return self._fit(cohort.dataset(next(iter(cohort.modulators))), None, cohort, sets)
 
     def fit_dataset(self, data: Dataset, plan: Plan | None = None) -> Self:
@@ -168,6 +173,12 @@ class NetworkProfiler:
         edges = with_symbols(reader.table(keep), self.gene_labels_)
         edges.insert(0, "modulator", self.modulator_.name)
         return edges
+
+    def ranking(self, top: int = 100_000) -> pd.DataFrame:
+        """The pairs that are likeliest to be edges at all, by falling `score`, selected by the fit or not."""
+        if top < 1:
+            raise InputError("top must be at least 1.")
+        return with_symbols(inference.ranking(self._reader, self._problem, top), self.gene_labels_)
 
     def network(self, sample: Any = None, *, at: Any = None) -> pd.DataFrame:
         """The non-zero edges of a sample, or at a value, class or tuple of values; strongest first."""

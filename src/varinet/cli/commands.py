@@ -94,6 +94,8 @@ def _run_or_check(
     targets: opt.Targets = None,
     sets: opt.Sets = None,
     fit: opt.Fit = None,
+    prior: opt.Prior = None,
+    prior_only: opt.PriorOnly = False,
     outdir: opt.Outdir = None,
     cores: opt.Cores = None,
     verbose: opt.Verbose = False,
@@ -102,7 +104,7 @@ def _run_or_check(
 
     options = opt.reading_config(locals())
     options |= opt.as_config(modulators=modulators, regulators=regulators, targets=targets, outdir=outdir)
-    options |= opt.as_config(enrichment={"gmt": sets})
+    options |= opt.as_config(enrichment={"gmt": sets}, prior=prior, prior_only=prior_only or None)
     if context.info_name == "screen" or fit is not None:
         options["screen"] = opt.as_config(fit=fit)
     if context.info_name != "check":

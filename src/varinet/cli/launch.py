@@ -34,6 +34,8 @@ _OWN = (
     "--no-unit",
     "--sets",
     "--fit",
+    "--prior",
+    "--prior-only",
     "--no-lineage",
     "--as-classes",
     "--as-numbers",

@@ -50,6 +50,11 @@ Fit = Annotated[
     int | None,
     Option(metavar="N", help="In a screen, fit the networks of the best N modulators; by default 3."),
 ]
+Prior = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Known edges: regulator, target and, if known, a sign or weight."),
+]
+PriorOnly = Annotated[bool, Option("--prior-only", help="Fit and test only the prior's edges.")]
 Outdir = Annotated[Path | None, Option(metavar="DIR", help="The folder to write; by default results.")]
 Cores = Annotated[str | None, Option("--cores", "-c", metavar="N", help="Cores to use; by default all.")]
 Verbose = Annotated[bool, Option("--verbose", help="Show Snakemake's own output.")]

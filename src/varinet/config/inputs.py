@@ -80,6 +80,10 @@ class InputSettings(Settings):
     """The candidate regulators; by default every gene."""
     targets: GeneSettings | None = None
     """The genes to explain; by default every gene."""
+    prior: Path | None = None
+    """A table of known edges: regulator, target and, if known, a sign or weight."""
+    prior_only: bool = False
+    """Fit and test only the prior's edges."""
     genes_in: Literal["auto", "rows", "columns"] = "auto"
     """Where the expression table has its genes; `auto` finds out from the sample IDs."""
     sample_id: Name | None = None
@@ -98,9 +102,11 @@ class InputSettings(Settings):
                 raise ValueError(f"two modulators are named '{modulator.name}'")
         if both := sorted(set(self.as_classes) & set(self.as_numbers)):
             raise ValueError(f"'{both[0]}' is under both `as_classes` and `as_numbers`")
+        if self.prior_only and not self.prior:
+            raise ValueError("`prior_only` needs a `prior`")
         return self
 
     def files(self) -> list[Path]:
         """Every file that is read, once each."""
         lists = [genes.file for genes in (self.regulators, self.targets) if genes and genes.file]
-        return list(dict.fromkeys([self.expression, *self.samples, *lists]))
+        return list(dict.fromkeys([self.expression, *self.samples, *lists, *filter(None, [self.prior])]))

@@ -8,7 +8,7 @@ import pandas as pd
 from varinet.config.inputs import MIN_SAMPLES, ModulatorSettings
 from varinet.errors import InputError
 from varinet.inputs.covariates import check_covariate, check_units, usable_covariates
-from varinet.inputs.dataset import NOTE_COLUMNS, Dataset, Modulator
+from varinet.inputs.dataset import NOTE_COLUMNS, Dataset, Modulator, Prior
 from varinet.inputs.gaps import fill_gaps
 from varinet.inputs.modulators import build_modulator
 from varinet.inputs.names import find, match
@@ -48,6 +48,7 @@ class Cohort:
     gene_labels: dict[str, str]
     sample_labels: dict[str, str]
     notes: pd.DataFrame
+    prior: Prior | None = None
 
     @property
     def samples(self) -> pd.Index:
@@ -115,6 +116,7 @@ class Cohort:
                 for sample in samples.tolist()
                 if sample in self.sample_labels
             },
+            self.prior,
         )
 
     def _genes(self, modulator: Modulator, keep: np.ndarray, notes: Notes) -> tuple[pd.Index, pd.Index]:

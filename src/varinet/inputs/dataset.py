@@ -21,6 +21,16 @@ class Modulator:
 
 
 @dataclass(frozen=True)
+class Prior:
+    """What was known of the network before."""
+
+    edges: pd.DataFrame
+    """regulator, target, and a signed weight or NaN. Targets are modelled genes; regulators need not be."""
+    only: bool = False
+    """Whether no other edge may be fitted or tested."""
+
+
+@dataclass(frozen=True)
 class Dataset:
     """Samples and genes are unique strings in sorted order, so that input order changes no result."""
 
@@ -44,6 +54,7 @@ class Dataset:
     """Symbols by gene ID, where one is known and differs."""
     sample_labels: dict[str, str] = field(default_factory=dict)
     """Cell line names by sample ID, where one is known and differs."""
+    prior: Prior | None = None
 
     @property
     def samples(self) -> pd.Index:

@@ -16,6 +16,7 @@ from varinet.inputs.names import match
 from varinet.inputs.notes import Notes
 from varinet.inputs.official.catalogue import check_public_file
 from varinet.inputs.official.expression import tidy_expression
+from varinet.inputs.prior import with_prior
 from varinet.inputs.sample_tables import as_spelt_in, read_sample_tables
 from varinet.inputs.screening import every_modulator, without_ids
 from varinet.inputs.tables import read_matrix
@@ -68,7 +69,9 @@ def prepare_cohort(settings: InputSettings) -> Cohort:
     columns = columns.join(cohort.columns.drop(columns=list(columns), errors="ignore"))
     columns = columns.drop(columns=list(match(adjusted, columns).values()))
     labels = sample_labels(tables, cohort.samples, expression.sample_labels)
-    return replace(cohort, columns=columns, sample_labels=labels)
+    return with_prior(
+        replace(cohort, columns=columns, sample_labels=labels), settings.prior, settings.prior_only
+    )
 
 
 def prepare(settings: InputSettings, modulator: ModulatorSettings) -> Dataset:

@@ -9,6 +9,7 @@ from varinet.config.model import ModelSettings
 from varinet.model.centring import Centring, thin_level_shrinkage
 from varinet.model.compare import Choice, Chooser
 from varinet.model.kernels import kernel_weights
+from varinet.model.prior import penalty_factors
 from varinet.model.problem import Curves, Plan, Problem, Progress, Recipe
 from varinet.model.units import standard_error
 from varinet.model.window import Window
@@ -17,7 +18,12 @@ ANCHORS = 12  # at which bandwidths are compared
 
 
 def local_fits(
-    problem: Problem, weights: np.ndarray, settings: ModelSettings, criteria: Sequence[str], loo: bool = False
+    problem: Problem,
+    weights: np.ndarray,
+    settings: ModelSettings,
+    criteria: Sequence[str],
+    loo: bool = False,
+    trust: float = 1.0,
 ) -> Iterator[dict[str, Choice]]:
     """For each target, each criterion's choice at one anchor. `weights` are candidate windows x samples."""
     x, z = problem.x, problem.z
@@ -25,8 +31,8 @@ def local_fits(
         Window(x, w, z, thin_level_shrinkage(w, z), settings.restandardize, problem.units) for w in weights
     ]
     chooser = Chooser(windows, criteria, settings.alphas, settings.seed, loo)
-    for y, own in zip(problem.y, problem.own, strict=True):
-        yield chooser.choose(y, windows[0].penalty(own))
+    for target, y in enumerate(problem.y):
+        yield chooser.choose(y, penalty_factors(problem, target, trust))
 
 
 class LocalEstimator:
@@ -48,7 +54,10 @@ class LocalEstimator:
             replace(self.problem, x=self.x, y=self.y).for_targets(targets),
             self.settings.criterion,
         )
-        return (choices[name] for choices in local_fits(problem, weights, self.settings, [name], loo))
+        return (
+            choices[name]
+            for choices in local_fits(problem, weights, self.settings, [name], loo, self.plan.trust)
+        )
 
     def tune(self, progress: Progress) -> list[Recipe]:
         """Each target's widest bandwidth whose leave-one-out error is within a standard error of the best."""

@@ -7,6 +7,7 @@ import numpy as np
 from varinet.config.model import ModelSettings
 from varinet.model.centring import Centring
 from varinet.model.kernels import bandwidth_grid
+from varinet.model.prior import prior_trust
 from varinet.model.problem import Mapper, Plan, Problem, Progress, silent
 from varinet.model.space import Space
 from varinet.model.trend import choose_trend
@@ -53,6 +54,7 @@ def make_plan(
         choose_grid(problem.space, len(problem.y), settings),
         choose_trend(problem),
         leading=_leading(problem),
+        trust=prior_trust(problem),
     )
     plan = validate(problem, plan, progress, mapper)
     shares = {"covariate_share": covariate_share(problem)}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 
 from varinet.config.model import ModelSettings
 from varinet.model.space import Space
@@ -32,6 +33,9 @@ class Problem:
     """Covariates x samples: standardised numbers, and an indicator for every level of a factor."""
     units: np.ndarray | None = None
     """For each sample, a code from 0 up for its donor, patient or line; None if all are independent."""
+    known: sparse.csr_array | None = None
+    """Targets x regulators: the edges of a prior."""
+    only_known: bool = False
 
     def in_samples(self, keep: np.ndarray) -> Self:
         space = Space(self.space.positions[keep], self.space.ordered, self.space.by_ranks)
@@ -43,7 +47,8 @@ class Problem:
         )
 
     def for_targets(self, keep: np.ndarray | slice) -> Self:
-        return replace(self, y=self.y[keep], own=self.own[keep])
+        known = None if self.known is None else self.known[keep]
+        return replace(self, y=self.y[keep], own=self.own[keep], known=known)
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,8 @@ class Plan:
     leading: float = 0.0
     """Targets that correlate at least this much with a regulator always get their stability."""
     verdict: dict[str, float | int | None] = field(default_factory=dict)
+    trust: float = 1.0
+    """How far the data bear out the prior, as odds."""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import numpy as np
 from varinet.model.compare import Choice, Chooser
 from varinet.model.criteria import gic
 from varinet.model.posterior import Departure, prior_odds, quick_evidence, settle, squared_scores
+from varinet.model.prior import penalty_factors
 from varinet.model.problem import Plan, Problem, Recipe, Term
 from varinet.model.shapes import Shapes
 from varinet.model.terms import freedom_left, kept_share
@@ -77,7 +78,7 @@ class SharedEstimator:
             self.window.centre(self.problem.y[target]),
             self.plan.rounds,
         )
-        penalty = np.where(self.window.usable, self.window.penalty(own), np.inf)
+        penalty = np.where(self.window.usable, penalty_factors(self.problem, target, self.plan.trust), np.inf)
         first = self._chooser.best(
             self.problem.y[target], penalty, cov=self.window.gram[own] if own >= 0 else None
         )

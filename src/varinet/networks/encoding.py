@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from varinet.config.model import ModelSettings
 from varinet.errors import InputError
@@ -86,6 +87,18 @@ def unit_codes(data: Dataset) -> np.ndarray | None:
     return pd.factorize(data.units)[0]
 
 
+def known_edges(data: Dataset) -> sparse.csr_array | None:
+    """Targets x regulators: the prior's edges, as 1 or −1, or as 2 where their sign is unknown."""
+    if data.prior is None:
+        return None
+    edges = data.prior.edges
+    rows, columns = data.targets.get_indexer(edges["target"]), data.regulators.get_indexer(edges["regulator"])
+    keep, signs = (rows >= 0) & (columns >= 0), np.sign(edges["weight"]).fillna(2).to_numpy(np.int8)
+    return sparse.csr_array(
+        (signs[keep], (rows[keep], columns[keep])), (len(data.targets), len(data.regulators))
+    )
+
+
 def problem_of(data: Dataset, settings: ModelSettings) -> Problem:
     return Problem(
         standardise(data.expression[data.regulators])[0],
@@ -94,4 +107,6 @@ def problem_of(data: Dataset, settings: ModelSettings) -> Problem:
         space_of(data, settings),
         covariate_rows(data.covariates, data.covariates),
         unit_codes(data),
+        known_edges(data),
+        bool(data.prior and data.prior.only),
     )

@@ -11,11 +11,12 @@ from varinet.config.model import CALLED
 from varinet.errors import DamagedError
 from varinet.inputs.dataset import Dataset
 from varinet.model.kernels import typical_size
+from varinet.model.prior import edge_scores
 from varinet.model.problem import Curves, Fitted, Plan, Recipe, Tuned
 from varinet.model.scan.significance import p_of
 from varinet.model.shared import SharedEstimator
 from varinet.model.terms import fit_terms
-from varinet.networks.encoding import gene_scales, problem_of, space_of
+from varinet.networks.encoding import gene_scales, known_edges, problem_of, space_of
 from varinet.networks.inference import stability_of
 from varinet.store.result import Tables
 from varinet.store.scan import Scanned
@@ -31,6 +32,7 @@ class Gathering:
         averages = np.c_[np.full(space.n, 1 / space.n), space.compared]
         self._point_averages = space.interpolation(self.points, space.positions).T @ averages
         self._rows, self._estimator = 0, cache(lambda: SharedEstimator(problem_of(data, plan.settings), plan))
+        self._allowed = known_edges(data) if data.prior and data.prior.only else None
         self._edges: list[dict[str, np.ndarray]] = []
         self._tuning: list[tuple[float, ...]] = []
 
@@ -90,7 +92,10 @@ class Gathering:
         listed, group = selected.copy(), np.full(count, "", object)
         if scores := self.scores:
             own, called = self._calls(target)
-            listed[called] |= scores.leading[own]
+            if self._allowed is None:
+                listed[called] |= scores.leading[own]
+            else:
+                listed[called] |= self._allowed[[target]].toarray()[0, called] != 0
             group[called] = scores.group[own]
             # Should the scan call an edge that the fit holds constant, its ends come from the scan's slope.
             slopes = np.where(curve[called] < 0, scores.slope[own], 0)
@@ -105,7 +110,7 @@ class Gathering:
         self._edges.append(
             {name: values.astype(np.float32) for name, values in columns.items()}
             | {"regulator": keep.astype(np.int32), "target": np.full(len(keep), target, np.int32)}
-            | {"p_varies": p_of(z), "q_varies": scores.ranking.q(z) if scores else z}
+            | {"p_varies": p_of(z), "q_varies": scores.q(target * count + keep) if scores else z}
             | {"selected": selected[keep], "curve": curve[keep], "group": group[keep]}
         )
         violation = max(recipe.violation, curves.violation)
@@ -143,6 +148,9 @@ class Gathering:
                 self.data, self.plan, tuning, regulator[rows], target[rows]
             )
 
+        columns["score"] = edge_scores(problem_of(self.data, self.plan.settings), self.plan.trust)[
+            target, regulator
+        ]
         return pd.DataFrame(columns, copy=False).assign(
             regulator=pd.Categorical.from_codes(regulator, self.data.regulators),
             target=pd.Categorical.from_codes(target, self.data.targets),
@@ -151,7 +159,8 @@ class Gathering:
 
     def _verdict(self, edges: pd.DataFrame) -> dict[str, float | int | None]:
         called = int((edges.q_varies < CALLED).sum()) if self.scores else None
-        return self.plan.verdict | self.scan.verdict() | {"edges_varying": called}
+        trust = {"prior_trust": self.plan.trust} if self.data.prior else {}
+        return self.plan.verdict | self.scan.verdict() | {"edges_varying": called} | trust
 
 
 def _join(shards: list[Curves]) -> Curves:

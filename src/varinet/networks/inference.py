@@ -8,6 +8,7 @@ import pandas as pd
 from varinet.inputs.dataset import Dataset
 from varinet.model.band import Bands
 from varinet.model.centring import Centring
+from varinet.model.prior import correlations, edge_scores
 from varinet.model.problem import Plan, Problem
 from varinet.networks.encoding import covariate_rows, positions, problem_of
 from varinet.networks.reading import EdgeReader
@@ -68,6 +69,30 @@ def effect_changes(
     names = {"regulator": reader.outline.regulators[regulators], "target": reader.outline.targets[targets]}
     parts = {"from_level": ends.mean(axis=0) * shift, "from_edge": (ends[1] - ends[0]) * spread}
     return pd.DataFrame(names | {"shift": shift} | parts)
+
+
+def ranking(reader: EdgeReader, problem: Problem, top: int) -> pd.DataFrame:
+    """The `top` pairs by score, whether the fit selected them or not."""
+    scores = edge_scores(problem, reader.tables.plan.trust)
+    scores[problem.own >= 0, problem.own[problem.own >= 0]] = -1
+    if problem.only_known and problem.known is not None:
+        scores[problem.known.toarray() == 0] = -1
+    places = np.flatnonzero(
+        scores >= np.partition(scores, -min(top, scores.size), axis=None)[-min(top, scores.size)]
+    )
+    places = places[np.argsort(-scores.flat[places], kind="stable")]
+    targets, regulators = np.divmod(places, len(problem.x))
+    keep = np.flatnonzero(scores.flat[places] >= 0)[:top]
+    targets, regulators = targets[keep], regulators[keep]
+    rows, correlation = reader.find(regulators, targets), correlations(problem)[targets, regulators]
+    columns = {
+        "regulator": reader.outline.regulators[regulators],
+        "target": reader.outline.targets[targets],
+        "score": scores[targets, regulators].astype(float),
+        "correlation": correlation.astype(float),
+        "selected": np.isin(rows, reader.selected),
+    }
+    return pd.DataFrame(columns | reader.prior_flags(regulators, targets, correlation))
 
 
 def stability_of(

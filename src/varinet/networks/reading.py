@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from varinet.inputs.dataset import Dataset
 from varinet.model.problem import Curves
-from varinet.networks.encoding import space_of
+from varinet.networks.encoding import known_edges, space_of
 from varinet.store.curves import CurvesInMemory, StoredCurves
 from varinet.store.result import Tables
 
@@ -40,10 +40,21 @@ class EdgeReader:
 
     def table(self, keep: np.ndarray) -> pd.DataFrame:
         """The rows of a mask, by rising `p_varies` and then by falling strength."""
-        edges = self.tables.edges.loc[slice(None) if keep.all() else keep, EDGE_COLUMNS]
-        edges = edges.iloc[np.lexsort((-edges.pooled.abs(), edges.p_varies))].reset_index(drop=True)
+        columns = [*EDGE_COLUMNS, *({"score"} & set(self.tables.edges))]  # format 1 has no score
+        edges = self.tables.edges.loc[slice(None) if keep.all() else keep, columns]
         types = {name: float if dtype.kind == "f" else "str" for name, dtype in edges.dtypes.items()}
-        return edges.astype(types).round({"stability": 6})
+        flags = self.prior_flags(self.regulator[keep], self.target[keep], edges.pooled.to_numpy())
+        order = np.lexsort((-edges.pooled.abs(), edges.p_varies))
+        return edges.astype(types).assign(**flags).iloc[order].reset_index(drop=True).round({"stability": 6})
+
+    def prior_flags(self, regulators: np.ndarray, targets: np.ndarray, values: np.ndarray) -> dict[str, Any]:
+        """With a prior: `in_prior`, and `sign_agrees`, which is missing where either sign is."""
+        known = known_edges(self.outline)
+        if known is None:
+            return {}
+        signs = known[targets, regulators] if len(targets) else np.empty(0)
+        agrees = pd.arrays.BooleanArray(signs == np.sign(values), (np.abs(signs) != 1) | (values == 0))
+        return {"in_prior": signs != 0, "sign_agrees": agrees}
 
     def network(self, where: np.ndarray, by: Units) -> pd.DataFrame:
         strength = self.strengths(self.selected, where)[:, 0].astype(float)

@@ -17,12 +17,14 @@ from varinet.model.scan.genes import Genes
 from varinet.model.scan.sets import Sets, programmes
 from varinet.model.space import Space
 from varinet.networks.encoding import covariate_rows, standardise
+from varinet.networks.regulons import Adjusted, refined_regulons
 from varinet.scanning.scanner import LIST
 
 FEWEST_GENES = 5
 LARGEST_TERM = 300  # of the Gene Ontology; broader ones say little
+CARRIES = 0.1  # of a regulon's largest loading
 ALIKE = 0.5  # the Jaccard index above which two sets are one
-PROGRAMME = "programme"
+PROGRAMME, REGULON = "programme", "regulon"
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def choose_sets(
     settings: EnrichmentSettings | None = None,
     own: Mapping[str, Iterable[str]] | None = None,
 ) -> ChosenSets:
-    """The user's sets, the GO terms and the cohort's programmes, among its genes and without near-copies."""
+    """The user's sets and GO terms without near-copies, the cohort's programmes, and a prior's regulons."""
     settings, genes = settings or EnrichmentSettings(), cohort.expression.columns
     symbol = symbols(genes, cohort.gene_labels)
     known = load_sets(settings, symbol, own)
@@ -74,9 +76,12 @@ def choose_sets(
     values = standardise(cohort.expression)[0]
     whole = Genes(Problem(values, values[:0], np.empty(0, int), nowhere, z), Trend(0))
     found, found_members = _programmes(whole, [cohort.gene_labels.get(gene, gene) for gene in genes])
-    table = pd.concat([table, found], ignore_index=True)[["set", "name", "source", "alike", "family"]]
+    regulons, targets = _regulons(cohort)
+    table = pd.concat([table, found, regulons], ignore_index=True)[
+        ["set", "name", "source", "alike", "family"]
+    ]
     table["set"] = table["set"].mask(table["set"].duplicated(), table["set"] + " (" + table["source"] + ")")
-    members = sparse.csr_array(sparse.vstack([members, found_members]))
+    members = sparse.csr_array(sparse.vstack([members, found_members, targets]))
     terms = Sets(whole).coherence_terms(_rows(members, np.arange(len(genes))))
     return ChosenSets(table, genes, members, cohort.samples, terms)
 
@@ -99,9 +104,33 @@ def _distinct(table: pd.DataFrame, members: sparse.csr_array) -> tuple[pd.DataFr
 def _programmes(whole: Genes, genes: list[str]) -> tuple[pd.DataFrame, sparse.csr_array]:
     found = [own for own in programmes(whole.levels[:-1]) if len(own) >= FEWEST_GENES]
     names = ["/".join(genes[row] for row in own[:3]) for own in found]
-    members = sparse.lil_array((len(found), len(genes)), dtype=np.int32)
+    return _family(PROGRAMME, names, [f"{name} {PROGRAMME}" for name in names], found, len(genes))
+
+
+def _regulons(cohort: Cohort | Dataset) -> tuple[pd.DataFrame, sparse.csr_array]:
+    """The targets that carry each refined regulon. They have one sign, so that their level has too."""
+    sets, names, found = [], [], []
+    if cohort.prior:
+        regulons = refined_regulons(cohort.prior.edges, Adjusted(cohort))
+        for row, regulator in enumerate(regulons.names):
+            genes, loadings = regulons.leading(row)
+            sign = np.sign(loadings @ np.abs(loadings)) or 1
+            genes, sizes = genes[loadings * sign > 0], np.abs(loadings[loadings * sign > 0])
+            if len(genes) >= FEWEST_GENES:
+                name = cohort.gene_labels.get(regulator, regulator)
+                sets.append(f"{name} {REGULON}")
+                names.append(f"targets that {name} {'activates' if sign > 0 else 'represses'}")
+                found.append(genes[: max((sizes >= CARRIES * sizes[0]).sum(), FEWEST_GENES)])
+    return _family(REGULON, sets, names, found, cohort.expression.shape[1])
+
+
+def _family(
+    source: str, sets: list[str], names: list[str], found: list[np.ndarray], genes: int
+) -> tuple[pd.DataFrame, sparse.csr_array]:
+    members = sparse.lil_array((len(found), genes), dtype=np.int32)
     for row, own in enumerate(found):
         members[row, own] = 1
-    columns = {"set": names, "name": [f"{name} {PROGRAMME}" for name in names]}
-    table = pd.DataFrame(columns, dtype="str").assign(source=PROGRAMME, alike="", family=PROGRAMME)
+    table = pd.DataFrame({"set": sets, "name": names}, dtype="str").assign(
+        source=source, alike="", family=source
+    )
     return table, members.tocsr()

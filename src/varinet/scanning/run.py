@@ -15,6 +15,7 @@ from varinet.errors import InputError
 from varinet.inputs.align import Genes, align_cohort
 from varinet.inputs.cohort import Cohort
 from varinet.inputs.dataset import Dataset
+from varinet.inputs.prior import GivenPrior, with_prior
 from varinet.inputs.units import found_units
 from varinet.model.scan import limits
 from varinet.model.scan.coexpression import coexpression, whole_network
@@ -37,8 +38,10 @@ def scan(
     targets: Genes = None,
     covariates: pd.Series | pd.DataFrame | None = None,
     units: pd.Series | bool | None = None,
-    *,
+    prior: GivenPrior = None,
     sets: GivenSets = None,
+    *,
+    prior_only: bool = False,
     cleaning: dict[str, Any] | None = None,
 ) -> Scan:
     """What changes with each modulator: levels, spreads, co-expression, edges, regulators and sets.
@@ -46,11 +49,13 @@ def scan(
     `expression` is samples x genes. `modulators` is a Series, what `drug_module` or `survival` returns, or a
     DataFrame whose columns are tested one by one, NaN where not measured. False discoveries are controlled
     across them too. `units` names the donor or line that samples share. `sets` maps names to genes, or is a
-    GMT file; they are tested beside the GO terms and the cohort's own programmes.
+    GMT file; they are tested beside the GO terms and the cohort's own programmes. `prior` is a table or
+    file of known edges: its regulons are sets too, and its pairs get more weight, or with `prior_only` all.
     """
     if modulators is None:
         raise InputError("modulators: a scan needs at least one. Give a Series or a DataFrame.")
     cohort = align_cohort(expression, modulators, regulators, targets, covariates, units, cleaning)
+    cohort = with_prior(cohort, prior, prior_only)
     if all(map(cohort.problem, cohort.modulators)):
         raise InputError(cohort.problem(next(iter(cohort.modulators))))
     scans = scan_each(cohort, choose_sets(cohort, *given_sets(sets)), cohort.modulators)
@@ -115,7 +120,7 @@ def scan_dataset(data: Dataset, sets: ChosenSets) -> Scanned:
             tables.pair_table(scanner, together, direct),
             tables.edge_scores(scanner, direct),
         )
-        facts |= {"pairs_tested": pairs.tested, "q_network": whole_network(together)}
+        facts |= {"pairs_tested": together.tested, "q_network": whole_network(together)}
         facts |= zip(["smallest_change", "smallest_change_noise"], limits.smallest_change(pairs), strict=True)
         for kind, scores in (("coexpression", together), ("direct", direct.scores)):
             facts[kind] = scores.ranking.passing(CALLED)

@@ -104,7 +104,7 @@ def pair_table(scanner: Scanner, together: PairScores, direct: Direct) -> pd.Dat
     )
     places = np.where(np.isin(pairs.mirrored(places), direct.leading), pairs.mirrored(places), places)
     size = np.fmax(*(np.abs(scores.z.flat[places]) for scores in both.values()))
-    is_called = np.logical_or(*(s.ranking.q(s.z.flat[places]) < CALLED for s in both.values()))
+    is_called = np.logical_or(*(s.q(places) < CALLED for s in both.values()))
     # Direct changes first, then the other calls, so that the limit drops the least.
     order = np.lexsort((-size, ~is_called, ~np.isin(places, direct.leading)))
     places = places[order[:MOST_PAIRS]]
@@ -114,7 +114,7 @@ def pair_table(scanner: Scanner, together: PairScores, direct: Direct) -> pd.Dat
     for name, scores in both.items():
         z = scores.z.flat[places]
         shapes = scanner.shapes(scores.contrast.flat[places], scores.sign.flat[places], z)
-        table |= {name: z, f"q_{name}": scores.ranking.q(z), f"{name}_shape": shapes}
+        table |= {name: z, f"q_{name}": scores.q(places), f"{name}_shape": shapes}
     is_direct, (low, high) = table["q_direct"] < CALLED, end_correlations(together, places).T
     texts = np.full((2, len(places)), "", object)
     for row in np.flatnonzero(is_direct):
@@ -122,7 +122,12 @@ def pair_table(scanner: Scanner, together: PairScores, direct: Direct) -> pd.Dat
         texts[:, row] = scanner.listed(direct.groups[places[row]]), scanner.listed(adjusters)
     correlation = pairs.correlation[targets, regulators]
     return pd.DataFrame(table).assign(
-        correlation=correlation, low=low, high=high, group=texts[0], adjusted_for=texts[1]
+        correlation=correlation,
+        low=low,
+        high=high,
+        group=texts[0],
+        adjusted_for=texts[1],
+        in_prior=pairs.favour.holds(places),
     )
 
 
@@ -138,4 +143,5 @@ def edge_scores(scanner: Scanner, direct: Direct) -> EdgeScores:
         scores.contrast.flat[called],
         direct.slopes(called),
         np.array([scanner.listed(direct.groups.get(place, [])) for place in called], str),
+        scores.favour,
     )

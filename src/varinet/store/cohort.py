@@ -11,6 +11,7 @@ from varinet.config.inputs import ModulatorSettings
 from varinet.inputs.cohort import Cohort, Measured
 from varinet.store.files import Manifest, join_parts, take_part, write_frame, write_manifest
 from varinet.store.matrix import SharedMatrix, fill
+from varinet.store.prior import read_prior, write_prior
 
 MANIFEST = "cohort.json"
 FILES = SAMPLES, GAPS, NOTES = ("samples.parquet", "gaps.parquet", "notes.parquet")
@@ -37,8 +38,9 @@ def write_cohort(cohort: Cohort, folder: Path) -> None:
         "regulators": list(cohort.regulators),
         "targets": list(cohort.targets),
         "labels": {"gene": cohort.gene_labels, "sample": cohort.sample_labels},
+        "prior_only": bool(cohort.prior and cohort.prior.only),
     }
-    write_manifest(folder / MANIFEST, FILES, content)
+    write_manifest(folder / MANIFEST, [*FILES, *write_prior(cohort.prior, folder)], content)
 
 
 class StoredCohort:
@@ -84,6 +86,7 @@ class StoredCohort:
             gene_labels=self.labels["gene"],
             sample_labels=self.labels["sample"],
             notes=notes_of(""),
+            prior=read_prior(self._manifest),
         )
 
     def _gaps(self, samples: pd.Index, genes: pd.Index) -> pd.DataFrame:

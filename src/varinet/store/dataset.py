@@ -10,6 +10,7 @@ import pandas as pd
 from varinet.inputs.dataset import Dataset, Modulator
 from varinet.store.files import Manifest, join_parts, take_part, write_frame, write_manifest
 from varinet.store.matrix import SharedMatrix, fill, write_matrix
+from varinet.store.prior import read_prior, write_prior
 
 MANIFEST = "dataset.json"
 FILES = EXPRESSION, SAMPLES, NOTES = ("expression.parquet", "samples.parquet", "notes.parquet")
@@ -40,13 +41,14 @@ def write_dataset(data: Dataset, folder: Path, shared: SharedMatrix | None = Non
         "targets": list(data.targets),
         "gene_labels": data.gene_labels,
         "sample_labels": data.sample_labels,
+        "prior_only": bool(data.prior and data.prior.only),
     }
-    write_manifest(folder / MANIFEST, FILES, content)
+    write_manifest(folder / MANIFEST, [*FILES, *write_prior(data.prior, folder)], content)
 
 
 def copy_dataset(source: Path, folder: Path) -> None:
     """Within one run."""
-    for name in (*FILES, MANIFEST):
+    for name in (*Manifest(source / MANIFEST).content["files"], MANIFEST):
         shutil.copyfile(source / name, folder / name)
 
 
@@ -72,6 +74,7 @@ def _outline(manifest: Manifest) -> Dataset:
         # Format 1 has no labels.
         gene_labels=content.get("gene_labels", {}),
         sample_labels=content.get("sample_labels", {}),
+        prior=read_prior(manifest),
     )
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from varinet.config.model import CALLED
 from varinet.inputs.cohort import Cohort
-from varinet.model.scan.significance import Ranking, q_values
+from varinet.model.scan.significance import Favour, Ranking, q_values
 from varinet.store.files import Manifest, write_frame, write_manifest
 from varinet.text import atomic
 
@@ -68,6 +68,7 @@ COLUMNS = {
         **_scored("coexpression", "direct"),
         **dict.fromkeys(["correlation", "low", "high"], _NUMBER),
         **_text("coexpression_shape", "direct_shape", "group", "adjusted_for"),
+        "in_prior": "bool",
     },
     "members": _text("set", "gene"),
     "confounders": {"column": _TEXT, "share": _NUMBER, "findings": "int64", "surviving": "int64"},
@@ -210,6 +211,10 @@ class EdgeScores:
     """For each of `called`: the contrast that stands out, and the edge's slope along it."""
     group: np.ndarray
     """For each of `called`: the regulators that cannot be told apart from its own, as text."""
+    favour: Favour = field(default_factory=Favour)
+
+    def q(self, places: np.ndarray) -> np.ndarray:
+        return self.ranking.q(self.favour.weighted(self.z, places))
 
 
 class Scanned(NamedTuple):
@@ -223,9 +228,9 @@ def write_scan(scan: Scan, folder: Path, edges: EdgeScores | None = None) -> Non
     for file, table in zip(files, scan.tables.values(), strict=True):
         write_frame(table, folder / file)
     if edges:
-        arrays: dict[str, Any] = {name: value for name, value in vars(edges).items() if name != "ranking"} | {
-            "counts": edges.ranking.counts
-        }
+        arrays: dict[str, Any] = dict(vars(edges))
+        ranking, favour = arrays.pop("ranking"), arrays.pop("favour")
+        arrays |= {"counts": ranking.counts, "extra": ranking.extra, **vars(favour)}
         with atomic(folder / EDGE_SCORES) as partial:
             np.savez(partial, **arrays)
     write_manifest(folder / MANIFEST, files + [EDGE_SCORES] * bool(edges), {})
@@ -242,5 +247,6 @@ def read_scanned(folder: Path) -> Scanned:
         return Scanned(read_scan(folder), None)
     with np.load(manifest.check(EDGE_SCORES)) as stored:
         arrays = dict(stored)
-    ranking = Ranking(arrays.pop("counts"))
-    return Scanned(read_scan(folder), EdgeScores(ranking=ranking, **arrays))
+    ranking = Ranking(arrays.pop("counts"), extra=float(arrays.pop("extra")))
+    favour = Favour(arrays.pop("places"), float(arrays.pop("weight")))
+    return Scanned(read_scan(folder), EdgeScores(ranking=ranking, favour=favour, **arrays))

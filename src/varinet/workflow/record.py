@@ -28,6 +28,8 @@ def digest(data: Dataset) -> str:
     for frame in (data.modulator.values, data.covariates, pd.DataFrame(data.units)):
         classes = [(list(kind.categories), kind.ordered) for kind in frame.dtypes if kind == "category"]
         checksum.update(f"{frame.to_csv()}{classes}".encode())
+    if data.prior:
+        checksum.update(f"{data.prior.edges.to_csv()}{data.prior.only}".encode())
     return checksum.hexdigest()
 
 

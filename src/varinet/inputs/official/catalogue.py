@@ -17,6 +17,10 @@ KEGG_TERMS = (
     "KEGG's service is for academic users only. Others need a licence (https://www.kegg.jp/kegg/legal.html), "
     "or can give a gene list of their own."
 )
+COLLECTRI_TERMS = (
+    "CollecTRI (Müller-Dott et al. 2023) is compiled from resources that keep their own licences. "
+    "Check them before commercial use, or before passing the file on."
+)
 WEB_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype|!--|html|head|body|script|\?xml)", re.IGNORECASE)
 
 
@@ -66,6 +70,12 @@ SOURCES = {
         "PRISM 24Q2 primary screen", 46630984, "042b15d3ebcc138a80a571b9286451ae"
     ),
     "Repurposing_Public_24Q2_Extended_Primary_Compound_List.csv": _figshare("PRISM 24Q2 compounds", 46630981),
+    "CollecTRI_regulons.csv": Source(
+        "CollecTRI's human regulons",
+        "https://zenodo.org/records/8192729",
+        "https://zenodo.org/records/8192729/files/CollecTRI_regulons.csv?download=1",
+        terms=COLLECTRI_TERMS,
+    ),
     "Cell_line_RMA_proc_basalExp.txt": _GDSC_RMA,
     "Cell_line_RMA_proc_basalExp.txt.zip": _GDSC_RMA,
     "sanger1018_brainarray_ensemblgene_rma.txt.gz": _sanger(

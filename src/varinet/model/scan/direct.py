@@ -92,7 +92,7 @@ class Direct:
         self._add_lookalikes()
 
     def _called(self, places: np.ndarray) -> np.ndarray:
-        return places[self.scores.ranking.q(self.scores.z.flat[places]) < CALLED]
+        return places[self.scores.q(places) < CALLED]
 
     def _better_directions(self, exact: np.ndarray) -> np.ndarray:
         """One place for each pair among `exact`. The better of two looks counts for half."""

@@ -26,6 +26,7 @@ class Genes:
     """Rows are the regulators, the targets that are no regulators, and last a row of zeros for "none"."""
 
     def __init__(self, problem: Problem, trend: Trend) -> None:
+        self.problem = problem
         self.design = design = Design(problem)
         self.units, self.contrasts, self.n = design.units, design.contrasts, problem.space.n
         others = problem.own < 0

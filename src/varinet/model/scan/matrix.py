@@ -35,14 +35,33 @@ class PairScores:
             leading = quick[number - (contrast.shape == "bend")]
             flat = (matrix.ravel() for matrix in (self.z, self.contrast, self.sign))
             loops.keep_best(z.ravel(), leading.ravel(), worth, number, *flat)
+        self.favour, self.tested = pairs.favour, pairs.tested
+        known = np.count_nonzero(pairs.once.flat[self.favour.places])
+        # A weighted p-value no longer looks null, so an adaptive ranking has to count it in full.
+        self._extra = float((self.favour.weight - (not adaptive)) * known * (self.favour.weight > 1))
+        if pairs.genes.problem.only_known:
+            kept, self.tested = self.z.flat[self.favour.places], known
+            self.z[:] = np.nan
+            self.z.flat[self.favour.places] = kept
         self.ranking = Ranking(np.zeros(1, int))
         """Of the final scores, once `finish` has been called."""
 
     def rank(self, among: np.ndarray) -> Ranking:
-        return Ranking(loops.count_sizes(self.z.ravel(), among.ravel()), self.adaptive)
+        known, mask = self.z.flat[self.favour.places], among.flat[self.favour.places]
+        counts = loops.count_sizes(self.z.ravel(), among.ravel()) - loops.count_sizes(known, mask)
+        counts += loops.count_sizes(self._sizes(self.favour.places), mask)
+        return Ranking(counts, self.adaptive, self._extra)
+
+    def _sizes(self, places: np.ndarray) -> np.ndarray:
+        return self.favour.weighted(self.z, places)
+
+    def q(self, places: np.ndarray) -> np.ndarray:
+        return self.ranking.q(self._sizes(places))
 
     def reaching(self, size: float, among: np.ndarray) -> np.ndarray:
         places = np.flatnonzero(np.abs(self.z) >= np.float32(size - 1e-5))
+        if len(known := self.favour.places):
+            places = np.union1d(places, known[self._sizes(known) >= np.float32(size - 1e-5)])
         return places[among.flat[places]]
 
     def refine(self, among: np.ndarray, exact: Exact, at_least: int, level: float = PROMISING) -> np.ndarray:
@@ -62,10 +81,12 @@ class PairScores:
 
     def finish(self, exact: np.ndarray) -> None:
         """Rank the pairs. Only the scores at `exact` may be called, so the others are held below that."""
-        kept, tested = self.z.flat[exact], self.pairs.tested
-        passing = np.sum(np.sort(p_of(kept)) * tested < PROMISING * np.arange(1, len(kept) + 1))
-        limit = np.float32(z_of(PROMISING * max(passing, 1) / tested))
+        kept, tested = self.z.flat[exact], max(self.tested + self._extra, 1)
+        passing = np.sum(np.sort(p_of(self._sizes(exact))) * tested < PROMISING * np.arange(1, len(kept) + 1))
+        level = PROMISING * max(passing, 1) / tested
+        limit, lower = np.float32(z_of(level)), np.float32(z_of(level * self.favour.weight))
         np.clip(self.z, -limit, limit, out=self.z)
+        self.z.flat[self.favour.places] = np.clip(self.z.flat[self.favour.places], -lower, lower)
         self.z.flat[exact] = kept
         self.share(exact)
         self.ranking = self.rank(self.pairs.once)

@@ -8,9 +8,11 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from varinet.model.prior import prior_trust
 from varinet.model.scan import loops
 from varinet.model.scan.design import Contrast
 from varinet.model.scan.genes import Genes, blocks
+from varinet.model.scan.significance import Favour
 
 ADJUSTED = 3  # regulators that each target is adjusted for; with more, fewer findings replicate
 
@@ -28,6 +30,17 @@ class Pairs:
         self.once = self.testable & ((rows > columns) | (self.mirror[columns] < 0))
         """Each testable pair in one direction."""
         self.tested = np.count_nonzero(self.once)
+
+    @cached_property
+    def favour(self) -> Favour:
+        """A prior's pairs, in both directions. They never take more than half of the error rate."""
+        problem = self.genes.problem
+        if problem.known is None:
+            return Favour()
+        places = np.ravel_multi_index(problem.known.nonzero(), self.once.shape)
+        places = np.union1d(places, self.mirrored(places))
+        most = self.tested / max(self.once.flat[places].sum(), 1) - 1
+        return Favour(places, 1.0 if problem.only_known else max(min(prior_trust(problem), most), 1.0))
 
     def _products(self, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """With positive weights, so that the square of the regulators costs half as much."""

@@ -19,7 +19,7 @@ MEMBER_FROM = 2.5  # deviations of a programme's loadings
 ROTATIONS = 50
 
 
-def _leading(rows: np.ndarray, count: int) -> np.ndarray:
+def leading_axes(rows: np.ndarray, count: int) -> np.ndarray:
     """Rows x components: the leading left singular vectors, in falling order."""
     start = np.random.default_rng(0).normal(size=min(rows.shape)).astype(rows.dtype)
     axes, sizes, _ = svds(rows, count, v0=start)
@@ -31,7 +31,7 @@ def programmes(rows: np.ndarray) -> list[np.ndarray]:
     count = min(MOST_PROGRAMMES, len(rows) // GENES_PER_PROGRAMME, rows.shape[1] // SAMPLES_PER_PROGRAMME)
     if count < 2:
         return []
-    axes = loadings = _leading(rows, count).astype(float)
+    axes = loadings = leading_axes(rows, count).astype(float)
     for _ in range(ROTATIONS):
         left, _, right = np.linalg.svd(axes.T @ (loadings * (loadings**2 - 1 / len(rows))))
         loadings = axes @ (left @ right)
@@ -62,7 +62,7 @@ class Sets:
         """The cohort's leading components: genes x components, and components x samples."""
         genes = self.genes
         count = min(COMPONENTS, int(genes.usable.sum()) // GENES_PER_COMPONENT, int(genes.spare) // 10)
-        axes = _leading(genes.r * np.sqrt(genes.weights), count) if count else genes.r[:, :0]
+        axes = leading_axes(genes.r * np.sqrt(genes.weights), count) if count else genes.r[:, :0]
         return axes, axes.T @ genes.r
 
     def _own(self, members: np.ndarray) -> np.ndarray:
