@@ -25,6 +25,7 @@ else:
     include: "workflow/rules/fit.smk"
     include: "workflow/rules/results.smk"
     include: "workflow/rules/analysis.smk"
+    include: "workflow/rules/samples.smk"
     include: "workflow/rules/xprediction.smk"
 
     if SETTINGS.demo:

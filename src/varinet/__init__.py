@@ -4,8 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from varinet.analysis.graphs import to_networkx
     from varinet.analysis.netscca import NetSCCA
     from varinet.analysis.replication import replicate
+    from varinet.analysis.samples import Profiles, activity
     from varinet.analysis.xprediction import Xprediction
     from varinet.errors import InputError
     from varinet.inputs.modulators import drug_module, survival
@@ -17,12 +19,15 @@ __all__ = [
     "InputError",
     "NetSCCA",
     "NetworkProfiler",
+    "Profiles",
     "Xprediction",
+    "activity",
     "drug_module",
     "load",
     "replicate",
     "scan",
     "survival",
+    "to_networkx",
 ]
 
 # Imported on first use, so that `varinet --help` and the Snakefile do not wait for pandas and numba.
@@ -30,12 +35,15 @@ _HOMES = {
     "InputError": "errors",
     "NetSCCA": "analysis.netscca",
     "NetworkProfiler": "profiler",
+    "Profiles": "analysis.samples",
     "Xprediction": "analysis.xprediction",
+    "activity": "analysis.samples",
     "drug_module": "inputs.modulators",
     "load": "profiler",
     "replicate": "analysis.replication",
     "scan": "scanning.run",
     "survival": "inputs.modulators",
+    "to_networkx": "analysis.graphs",
 }
 
 

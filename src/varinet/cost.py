@@ -79,6 +79,7 @@ RATES = {
     "gather": (Rate(0.1, edges=3, cells=0.1, design=3), Rate(250, edges=170, cells=24)),
     "edges": (Rate(0.05, edges=10), Rate(170, edges=330)),
     "effects": (Rate(0.15, edges=2, design=0.7), Rate(180, edges=250, cells=16)),
+    "samples": (Rate(0.2, edges=5, cells=0.3, design=3), Rate(480, edges=330, cells=40)),
     "summarise": (Rate(0.1, edges=5, design=0.7), Rate(180, edges=180, design=100)),
     "consensus": (Rate(0.1, edges=3), Rate(170, edges=300)),
     "netscca": (Rate(0.4, edges=10, pairs=5), Rate(350, edges=50, cells=8, pairs=140)),

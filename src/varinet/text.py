@@ -19,6 +19,7 @@ NAME_COLUMNS = frozenset(
     {"class", "feature", "gene", "genes", "group", "modulator", "name", "regulator", "sample", "target"}
     | {
         "label",
+        "partner",
         "symbol",
         "regulator_symbol",
         "target_symbol",

@@ -26,7 +26,7 @@ class Forecast:
 def _steps(settings: RunSettings, size: Size, is_predicted: bool) -> list[Step]:
     """One modulator's jobs after `cohort`, in the order of the graph."""
     fit = [(stage, part) for stage, _, part in Layout(size, settings.model, settings.shards).jobs()]
-    analyses = ["edges", "effects", "record", "scan_tables", "summarise", "figures"]
+    analyses = ["edges", "effects", "record", "samples", "scan_tables", "summarise", "figures"]
     analyses += ["netscca"] * settings.netscca.enabled + ["enrich"] * settings.enrichment.enabled
     tests = []
     if is_predicted:

@@ -33,7 +33,7 @@ def write_model_summary(model: NetworkProfiler, folder: Path, settings: SummaryS
     write_table(regulator_change(model, settings), folder / "regulator_change.tsv")
     lists = {"changing edges": model.edges(q=settings.q)}
     networks = median_networks(model, groups, settings)
-    _write(networks, lists, model.regulators_, model.targets_, labels, folder, settings)
+    _write(networks, lists, model.regulators_, model.targets_, labels, folder, settings, model.edges())
 
 
 def write_consensus(folders: Sequence[Path], folder: Path, settings: SummarySettings) -> None:
@@ -58,6 +58,7 @@ def _write(
     labels: Labels,
     folder: Path,
     settings: SummarySettings,
+    edges: pd.DataFrame | None = None,
 ) -> None:
     strongest = strongest_edges(networks, settings)
     listed = strongest
@@ -77,7 +78,7 @@ def _write(
     }
     for name, table in tables.items():
         write_table(labels.beside(table), folder / f"{name}.tsv")
-    write_graphml(networks, folder / "network.graphml", settings, labels.genes)
+    write_graphml(networks, folder / "network.graphml", settings, labels.genes, edges)
 
 
 def read_medians(path: str | Path) -> pd.DataFrame:
