@@ -62,7 +62,7 @@ class Profiles:
         return self._scores(self._regulons.loadings, self._regulons.names, expression, covariates)[0]
 
     def activity_changes(self) -> pd.DataFrame:
-        """Whether each regulator's activity follows the modulator: z, p, q, shape, and its leading `genes`."""
+        """Whether each regulator's activity follows the modulator: z, p, q, shape and leading `genes`."""
         withheld = bool(self.model.verdict_.get("withheld"))
         table = association.along_modulator(self.activity(), self._data, withheld)
         names, genes = self._regulons.names, self._adjusted.genes.to_numpy(object)
