@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from varinet import scan
 from varinet.inputs.align import align_cohort
@@ -19,6 +18,7 @@ from varinet.store.scan import KINDS
 sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))  # the tests run smaller twins of these checks
 import made_up
 import scan_trials as trials
+from fisher import fisher_calls
 from real_data import cohort, gdsc_expression, gdsc_lines
 
 FIRST_SEED = 7000
@@ -48,14 +48,6 @@ def nulls(data, runs):
     for kind in trials.REAL_NULLS:
         counts = _with_findings(trials.real_null(data, kind, seed) for seed in _seeds(runs))
         yield {"null": f"GDSC, {kind}"} | {kind: counts[kind] for kind in shown}
-
-
-def fisher_calls(expression, upper):
-    """Pairs at a false discovery rate of 5% by Fisher's z between two groups, as in DGCA and dcanr."""
-    groups, pairs = (expression[upper], expression[~upper]), np.triu_indices(expression.shape[1], 1)
-    first, second = (np.arctanh(np.corrcoef(group, rowvar=False)[pairs]) for group in groups)
-    z = (first - second) / np.sqrt(sum(1 / (len(group) - 3) for group in groups))
-    return int((stats.false_discovery_control(2 * stats.norm.sf(np.abs(z[np.isfinite(z)]))) < 0.05).sum())
 
 
 def _fisher(whole):

@@ -79,7 +79,7 @@ def choose_sets(
     regulons, targets = _regulons(cohort)
     table = pd.concat([table, found, regulons], ignore_index=True)[
         ["set", "name", "source", "alike", "family"]
-    ]
+    ].astype("str")
     table["set"] = table["set"].mask(table["set"].duplicated(), table["set"] + " (" + table["source"] + ")")
     members = sparse.csr_array(sparse.vstack([members, found_members, targets]))
     terms = Sets(whole).coherence_terms(_rows(members, np.arange(len(genes))))

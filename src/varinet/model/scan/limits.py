@@ -1,6 +1,7 @@
 """What limits a scan's conclusions: samples that are not independent, and changes too small to see."""
 
 import numpy as np
+from scipy.special import bdtrc
 
 from varinet.config.model import CALLED
 from varinet.model.scan.direct import guarded
@@ -15,6 +16,7 @@ REAL_INFLATION_SAMPLES = (
     2000  # real, diffuse change added up to 0.5 to the inflation for each so many samples
 )
 FEWEST_SPARE = 8  # samples beyond the terms of the covariates and the trend
+BY_CHANCE = 0.01  # the p-value below which more than half of the scores are large
 SAMPLED = 5000  # pairs
 POWER = 0.8
 PLANTED_PAIRS, PLANTING_STEPS = 24, 3
@@ -40,7 +42,9 @@ def inflation(pairs: Pairs, direct: np.ndarray) -> float | None:
     np.fill_diagonal(scores, 0)
     bulk = np.median(np.linalg.eigvalsh(scores) ** 2) / (MEDIAN_EIGENVALUE**2 * (count - 1))
     factor = float(min(bulk, np.median(direct.flat[pairs.sample(SAMPLED)] ** 2) / MEDIAN_SQUARE))
-    return factor if factor > 1 + max(1, genes.n / REAL_INFLATION_SAMPLES) else None
+    squares = scores[np.triu_indices(count, 1)] ** 2
+    throughout = bdtrc((squares > MEDIAN_SQUARE).sum() - 1, len(squares), 0.5) < BY_CHANCE
+    return factor if throughout and factor > 1 + max(1, genes.n / REAL_INFLATION_SAMPLES) else None
 
 
 def smallest_change(pairs: Pairs) -> tuple[float, float]:
