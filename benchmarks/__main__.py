@@ -13,7 +13,18 @@ from varinet import __version__
 from varinet.paths import ROOT
 from varinet.workflow.job import THREAD_VARIABLES
 
-NAMES = ("paths", "networks", "genome", "scaling", "small", "release", "rivals", "stages", "official")
+NAMES = (
+    "paths",
+    "networks",
+    "genome",
+    "scaling",
+    "small",
+    "release",
+    "rivals",
+    "stages",
+    "official",
+    "screen",
+)
 
 
 def parse() -> argparse.Namespace:

@@ -1,5 +1,6 @@
 # One 10-fold cv.glmnet for each column of y, with the same column of weights and of lambdas.
 # Out: coefficients (intercept first) at the best penalty, seconds.
+suppressMessages(library(glmnet))
 x <- read_matrix("x")
 y <- read_matrix("y")
 weights <- read_matrix("weights")

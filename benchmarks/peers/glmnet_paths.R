@@ -1,5 +1,6 @@
 # Lasso paths at each convergence threshold.
 # In: x, y (a column per target), lambdas (the same), tolerances.  Out: coefficients, seconds.
+suppressMessages(library(glmnet))
 x <- read_matrix("x")
 y <- read_matrix("y")
 lambdas <- read_matrix("lambdas")

@@ -1,5 +1,4 @@
 # Matrices from and to bench.py: doubles in column order, those coming in led by their two dimensions.
-suppressMessages(library(glmnet))
 
 read_matrix <- function(name) {
   path <- paste0(name, ".in")
