@@ -13,7 +13,7 @@ def main(
     join_batches(batches, scan)
     rows, calls, levels = [], [], []
     for batch in read_batches(scan):
-        rows.append(batch.modulators())
+        rows.append(screen.summary(batch))
         calls.append(screen.leading(screen.labelled_findings(batch), ["modulator", "kind"], screen.LISTED))
         levels.append(screen.levels(batch))
     every = pd.concat(rows)

@@ -41,7 +41,7 @@ def by_name(table, name):
 def test_planted_modulators_lead_and_the_best_gets_networks(screened):
     out = screened[0] / "out"
     ranks = read_result(out / "modulators.tsv")
-    assert set(ranks["modulator"][ranks["kinds"] > 0]) == {HOSTILE, "twin", "mutation"}
+    assert set(ranks["modulator"][ranks["evidence"] > 0]) == {HOSTILE, "twin", "mutation"}
     assert ranks["modulator"][0] == HOSTILE
     findings = read_result(out / "findings.tsv").set_index(["modulator", "kind"]).sort_index()
     assert findings.loc[[("mutation", "level")], "name"].iloc[0] == "g9"

@@ -13,15 +13,22 @@ LISTED = 100  # findings of each modulator and kind in findings.tsv, which shoul
 CHUNK = 256  # modulators compared with all others at once
 
 
+def summary(scan: Scan) -> pd.DataFrame:
+    """The modulators, with their `evidence`: the sum of −log10 q of the best finding of each kind.
+
+    A count of findings would favour what moves half of all genes a little, as general drug sensitivity does.
+    """
+    modulators, best = scan.modulators(), scan.best().to_numpy(float)
+    modulators.insert(1, "evidence", np.log10(1 / np.where(best < CALLED, best, 1)).sum(axis=1).round(2))
+    modulators.insert(2, "findings", modulators[list(KINDS)].sum(axis=1))
+    return modulators
+
+
 def ranked(modulators: pd.DataFrame) -> pd.DataFrame:
-    """The tested modulators, by how many kinds of change they show, and then by their findings."""
+    """The tested modulators of a `summary`, best first."""
     tested = modulators[modulators["withheld"] == ""].drop(columns="withheld")
-    counts = tested[list(KINDS)]
-    kinds = (counts > 0).sum(axis=1) + (tested["q_network"] < CALLED)
-    tested.insert(1, "kinds", kinds)
-    tested.insert(2, "findings", counts.sum(axis=1))
-    order = ["kinds", "findings", "q_network", "modulator"]
-    tested = tested.sort_values(order, ascending=[False, False, True, True], ignore_index=True)
+    order = ["evidence", "q_network", "modulator"]
+    tested = tested.sort_values(order, ascending=[False, True, True], ignore_index=True)
     tested.insert(0, "rank", tested.index + 1)
     return tested
 
@@ -33,7 +40,7 @@ def skipped(modulators: pd.DataFrame) -> pd.DataFrame:
 
 def hits(ranks: pd.DataFrame, drugs: Mapping[str, str], count: int) -> list[str]:
     """The best modulators that show any change, with one screen of each drug."""
-    names = ranks.loc[ranks["kinds"] > 0, "modulator"]
+    names = ranks.loc[ranks["evidence"] > 0, "modulator"]
     return names[~names.map(lambda name: drugs.get(name) or name).duplicated()].head(count).tolist()
 
 
@@ -43,7 +50,9 @@ def labelled_findings(scan: Scan) -> pd.DataFrame:
     symbols = _names(genes, "gene", "symbol") if "symbol" in genes else {}
 
     def shown(names: pd.Series, known: dict[str, str]) -> pd.Series:
-        return names.map({name: known.get(name) or name for name in names.unique()}).astype("str")
+        codes, distinct = pd.factorize(names)
+        labels = pd.array([known.get(name) or name for name in distinct.tolist()], "str")
+        return pd.Series(labels.take(codes), names.index)
 
     is_set = findings["kind"].isin([kind for kind, (table, _) in KINDS.items() if table == "sets"])
     label = shown(findings["name"], symbols).mask(

@@ -77,6 +77,7 @@ def write_screen_report(
             "count": totals.tolist(),
         },
         "map": level_map(found, read_batches(scan), list(names), drugs),
+        "confounders": rows(found.confounders[["modulator", "column", "share", "findings", "surviving"]]),
         "skipped": rows(left_out),
         "networks": f"{NETWORKS}/report.html",
     }
@@ -96,7 +97,7 @@ def write_screen_report(
         label=settings.report.label,
         noun=noun,
         tested=len(ranks),
-        changing=int((ranks["kinds"] > 0).sum()),
+        changing=int((ranks["evidence"] > 0).sum()),
         skipped=len(left_out),
         showing=showing,
         cohort=cohort,
@@ -121,6 +122,7 @@ def _modulator(row: dict[Any, Any], measured: Measured, settings: ScreenRun) -> 
     return {
         "name": row["modulator"],
         "about": "; ".join(notes["reason"][notes["action"] == DESCRIBED]),
+        "evidence": row["evidence"],
         "samples": row["samples"],
         "units": row["units_found"],
         "counts": [row[kind] for kind in KINDS],

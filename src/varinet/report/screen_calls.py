@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import leaves_list, linkage
 
-from varinet.analysis.screen import labelled_findings, leading
+from varinet.analysis.screen import labelled_findings, leading, summary
 from varinet.config.model import CALLED
 from varinet.report.packing import rows
 from varinet.store.scan import KINDS, Scan
@@ -17,12 +17,15 @@ OF_A_MODULATOR = 10  # calls of each kind
 OF_A_MARKER, MOST_CALLS = 40, 120_000  # calls of each kind of a gene or set, and of all together
 COLUMNS = {"level": 34, "set_level": 16}  # of the map
 ROWS_PER_COLUMN, LEADING_ROWS = 2, 12
+CANDIDATES = 5  # for each column
+ALIKE, JUDGED_FROM = 0.85, 50  # the cosine at which a column repeats another, and the modulators to tell by
 TABLES = {kind: table for kind, (table, _) in KINDS.items()}
 
 
 @dataclass(frozen=True)
 class Calls:
     modulators: pd.DataFrame
+    confounders: pd.DataFrame
     markers: pd.DataFrame
     """table, name and label of every gene and set that was tested, and of the pairs among `calls`."""
     calls: pd.DataFrame
@@ -31,10 +34,11 @@ class Calls:
 
     @classmethod
     def of(cls, batches: Iterable[Scan]) -> "Calls":
-        modulators, own = [], []
+        modulators, own, rivals = [], [], []
         markers = shared = totals = None
         for batch in batches:
-            modulators.append(batch.modulators())
+            modulators.append(summary(batch))
+            rivals.append(batch.confounders())
             markers = pd.concat([markers, _markers(batch)]).drop_duplicates(["table", "name"])
             findings = labelled_findings(batch)
             own.append(leading(findings, ["modulator", "kind"], OF_A_MODULATOR))
@@ -49,7 +53,8 @@ class Calls:
         calls["table"] = calls["kind"].map(TABLES)
         calls["name"] = calls["name"].mask(calls["table"] == "pairs", calls["label"])
         pairs = calls.loc[calls["table"] == "pairs", list(markers)].drop_duplicates()
-        return cls(pd.concat(modulators), pd.concat([markers, pairs], ignore_index=True), calls, totals)
+        markers = pd.concat([markers, pairs], ignore_index=True)
+        return cls(pd.concat(modulators), pd.concat(rivals), markers, calls, totals)
 
     def places(self, kinds: Any, names: Any) -> np.ndarray:
         """Rows of `markers`."""
@@ -77,14 +82,15 @@ def level_map(
     leaders = calls.drop_duplicates(["modulator", "kind"])
     # With few modulators, their later markers fill the map.
     columns = pd.concat([leaders, calls]).drop_duplicates(["kind", "name"])
-    columns = columns[columns.groupby("kind").cumcount() < columns["kind"].map(COLUMNS)][["kind", "name"]]
+    room = CANDIDATES * columns["kind"].map(COLUMNS)
+    columns = columns.loc[columns.groupby("kind").cumcount() < room, ["kind", "name"]]
+    cells = pd.concat([_cells(batch, kind, columns) for batch in batches for kind in COLUMNS])
+    z, q = (cells.pivot(index="modulator", columns=["kind", "name"], values=own) for own in ("z", "q"))
+    columns = _unlike(z[pd.MultiIndex.from_frame(columns)])
+
     marked = calls.merge(columns).assign(drug=lambda own: [drugs[name] or name for name in own["modulator"]])
     best = marked.drop_duplicates(["kind", "name", "drug"]).groupby(["kind", "name"]).head(ROWS_PER_COLUMN)
-    names = list(dict.fromkeys([*best["modulator"], *ranked[:LEADING_ROWS]]))
-
-    cells = pd.concat([_cells(batch, kind, names, columns) for batch in batches for kind in COLUMNS])
-    z, q = (cells.pivot(index="modulator", columns=["kind", "name"], values=own) for own in ("z", "q"))
-    z = z.sort_index().sort_index(axis=1)
+    z = z.loc[z.index.isin([*best["modulator"], *ranked[:LEADING_ROWS]]), pd.MultiIndex.from_frame(columns)]
     across = [column for kind in COLUMNS for column in _clustered(z.T[z.columns.isin([kind], level=0)])]
     z = z.loc[_clustered(z), across]
     return {
@@ -95,10 +101,10 @@ def level_map(
     }
 
 
-def _cells(batch: Scan, kind: str, modulators: list[str], columns: pd.DataFrame) -> pd.DataFrame:
+def _cells(batch: Scan, kind: str, columns: pd.DataFrame) -> pd.DataFrame:
     table, key = batch.tables[TABLES[kind]], TABLES[kind].removesuffix("s")
     names = columns.loc[columns["kind"] == kind, "name"]
-    table = table[table["modulator"].isin(modulators) & table[key].isin(names)]
+    table = table[table[key].isin(names)]
     cells = {"modulator": table["modulator"], "name": table[key], "z": table["level"], "q": table["q_level"]}
     return pd.DataFrame(cells).assign(kind=kind)
 
@@ -107,6 +113,20 @@ def _clustered(scores: pd.DataFrame) -> list:
     """The rows' names, with those whose scores point the same way together."""
     if len(scores) < 3:
         return list(scores.index)
+    return list(scores.index[leaves_list(linkage(_directions(scores), "average", optimal_ordering=True))])
+
+
+def _unlike(scores: pd.DataFrame) -> pd.DataFrame:
+    """The first columns of each kind that repeat no earlier one, or one shared axis would fill the map."""
+    directions, kinds = _directions(scores.T), scores.columns.get_level_values("kind")
+    repeats = (np.abs(directions @ directions.T) > ALIKE) & (len(scores) >= JUDGED_FROM)
+    kept: dict[str, list[int]] = {kind: [] for kind in COLUMNS}
+    for at, kind in enumerate(kinds):
+        if len(kept[kind]) < COLUMNS[kind] and not repeats[at, kept[kind]].any():
+            kept[kind].append(at)
+    return scores.columns[[at for own in kept.values() for at in own]].to_frame(index=False)
+
+
+def _directions(scores: pd.DataFrame) -> np.ndarray:
     values = scores.to_numpy(float, na_value=0)
-    values = values / (np.linalg.norm(values, axis=1, keepdims=True) + 1e-12)
-    return list(scores.index[leaves_list(linkage(values, "average", optimal_ordering=True))])
+    return values / (np.linalg.norm(values, axis=1, keepdims=True) + 1e-12)

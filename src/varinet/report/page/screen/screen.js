@@ -35,9 +35,12 @@ const caption = (text) => element("p", { className: "caption" }, text);
 function showModulator(modulator, scroll = true) {
   const findings = SCREEN.kinds.flatMap((_, kind) => modulator.calls.filter((call) => call.kind === kind).slice(0, SCREEN.shown));
   const total = modulator.counts.reduce((sum, count) => sum + count);
-  const facts = [modulator.about, `rank ${number(modulator.rank)} of ${number(MODULATORS.length)}`, counted(modulator.samples, "sample"), counted(total, "finding")];
+  const facts = [`Rank ${number(modulator.rank)} of ${number(MODULATORS.length)}`, counted(modulator.samples, "sample"), counted(total, "finding"), modulator.about];
   const line = element("p", {}, `${facts.filter(Boolean).join(" · ")}. ${modulator.units} `);
   if (modulator.fitted) line.append(element("a", { href: SCREEN.networks }, "Open its networks"));
+  const cautions = SCREEN.confounders.filter(([name]) => name === modulator.name).map(([, column, share, tested, surviving]) =>
+    element("p", { className: "caution" }, `${column} explains ${Math.round(100 * share)}% of it. Adjusted for that too, about ${Math.round((100 * surviving) / Math.max(tested, 1))}% of its findings remain.`),
+  );
   const rows = findings.map((call) => [call.marker.label, change(call), call.z, call.marker.totals[call.kind] ?? null, SCREEN.kinds[call.kind].title]);
   const left = rows.length
     ? [table("Findings", ["gene or set", "change", "z", "shared by", "kind"], rows), caption(`The best ${SCREEN.shown} of each kind. “Shared by” counts the ${NOUN}s with that finding, in either direction.`)]
@@ -45,7 +48,7 @@ function showModulator(modulator, scroll = true) {
   const near = modulator.near.map(([at, similarity]) => [MODULATORS[at].name, similarity, MODULATORS[at].about]);
   const right = near.length ? [element("h4", {}, "Nearest neighbours"), table("Neighbours", [NOUN, "r", "target"], near), caption("r is the correlation of their genes' scores of level.")] : [];
   const sides = [element("div", {}, element("h4", {}, "Findings"), ...left), element("div", {}, ...right)];
-  answer("one", scroll, element("h3", {}, modulator.name), line, element("div", { className: "beside" }, ...sides));
+  answer("one", scroll, element("h3", {}, modulator.name), line, ...cautions, element("div", { className: "beside" }, ...sides));
 }
 
 function showMarker(marker, scroll = true) {
@@ -81,10 +84,10 @@ function finder(id, items, examples, texts, show, nothing) {
 if (MODULATORS.length) {
   const rows = MODULATORS.map((own) => {
     const best = own.calls.find((call) => call.marker.table !== "pairs");
-    return [own.rank, own.name, own.about, own.samples, best?.marker.label ?? "", ...own.counts, own.whole];
+    return [own.rank, own.name, own.about, own.samples, Math.round(own.evidence), best?.marker.label ?? "", ...own.counts, own.whole];
   });
   const kinds = SCREEN.kinds.map((kind) => kind.title.toLowerCase());
-  fill(byId("ranking").querySelector(".table"), ["rank", NOUN, "target", "samples", "best gene or set", ...kinds, "whole network"], rows);
+  fill(byId("ranking").querySelector(".table"), ["rank", NOUN, "target", "samples", "evidence", "best gene or set", ...kinds, "whole network"], rows);
   finder("one", MODULATORS, MODULATORS, (own) => [own.name, own.about], showModulator, `No ${NOUN} of that name was tested.`);
 
   const strength = (marker) => Math.abs(marker.calls[0]?.z ?? 0);
