@@ -32,7 +32,8 @@ def main(
         write_config(settings.networks([cohort.modulators[name].settings for name in best]), networks)
     write_config(settings, config)
     write_json(
-        record.provenance(settings.model_dump(mode="json"), json.loads(inputs.read_text())), provenance
+        record.provenance(settings.model_dump(mode="json"), json.loads(inputs.read_text())["files"]),
+        provenance,
     )
     write_table(notes(cohort), dropped)
     write_screen_report(scan, cohort, read_result(neighbours, ["neighbour"]), best, settings, page)

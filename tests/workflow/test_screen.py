@@ -95,6 +95,18 @@ def test_only_a_lost_batch_is_scanned_again(screened, tmp_path):
     assert (out / "findings.tsv").read_bytes() == (folder / "out/findings.tsv").read_bytes()
 
 
+def test_other_values_are_scanned_and_fitted_again(screened, tmp_path):
+    folder, arguments = screened
+    shutil.copytree(folder / "out", tmp_path / "out")
+    expression, _ = tables()
+    expression.rename(columns={"g9": "g8", "g8": "g9"}).to_csv(tmp_path / "genes.tsv", sep="\t")
+    varinet("screen", *arguments, "--expression", "genes.tsv", "--fit", "1", cwd=tmp_path)
+    findings = read_result(tmp_path / "out/findings.tsv").query("modulator == 'mutation' and kind == 'level'")
+    assert findings["name"].iloc[0] == "g8"
+    fitted = library.load(tmp_path / "out/networks").data_.expression
+    np.testing.assert_allclose(fitted["g8"], expression["g9"])
+
+
 def test_check_counts_the_modulators(screened):
     folder, arguments = screened
     said = varinet("check", *arguments, cwd=folder).stdout

@@ -46,8 +46,8 @@ rule screen_inputs:
     params:
         **script(
             "inputs",
-            settings=SETTINGS.inputs(),
-            batch=SETTINGS.screen.batch,
+            shared=SETTINGS.inputs().model_dump() | {"batch": SETTINGS.screen.batch},
+            version=varinet.__version__,
             paths=SETTINGS.files(),
             files=SETTINGS.files(),
         ),
@@ -79,6 +79,7 @@ checkpoint screen_cohort:
 
 rule screen_batch:
     input:
+        rules.screen_inputs.output.inputs,  # other data may well give the same batches
         batches=BATCHES,
         gmt=SETTINGS.gene_set_files(),
     output:
@@ -166,6 +167,7 @@ if SETTINGS.screen.fit:
     rule screen_networks:
         input:
             rules.screen_report.output.networks,
+            rules.screen_join.output.scan,  # or the same hits
         output:
             touch(FITTED),
         log:
