@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from varinet.profiler import NetworkProfiler, load
     from varinet.scanning.run import scan
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "InputError",
     "NetSCCA",
