@@ -9,6 +9,7 @@ from varinet.model.problem import Problem
 CAP = 3.0  # deviations, so that no sample or two carries a correlation
 JUDGED_TARGETS = 2000
 DOUBT = 0.001  # the chance that one look at the best pairs overrates a prior
+UNDERSTATED = 3  # most of the best pairs are no edges, so the odds for a true edge are a power of the trust
 LOWEST_PENALTY = 0.5
 
 
@@ -43,7 +44,7 @@ def edge_scores(problem: Problem, trust: float = 1.0) -> np.ndarray:
     scores /= by_target[:, None] ** 0.25
     scores /= scores.mean() + 1e-30
     if problem.known is not None:
-        scores[problem.known.nonzero()] += 2 * np.log(trust)
+        scores[problem.known.nonzero()] += UNDERSTATED * np.log(trust)
     return scores
 
 

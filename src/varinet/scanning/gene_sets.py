@@ -52,6 +52,8 @@ def choose_sets(
     cohort: Cohort | Dataset,
     settings: EnrichmentSettings | None = None,
     own: Mapping[str, Iterable[str]] | None = None,
+    *,
+    coherence: bool = True,
 ) -> ChosenSets:
     """The user's sets and GO terms without near-copies, the cohort's programmes, and a prior's regulons."""
     settings, genes = settings or EnrichmentSettings(), cohort.expression.columns
@@ -77,12 +79,10 @@ def choose_sets(
     whole = Genes(Problem(values, values[:0], np.empty(0, int), nowhere, z), Trend(0))
     found, found_members = _programmes(whole, [cohort.gene_labels.get(gene, gene) for gene in genes])
     regulons, targets = _regulons(cohort)
-    table = pd.concat([table, found, regulons], ignore_index=True)[
-        ["set", "name", "source", "alike", "family"]
-    ].astype("str")
+    table = pd.concat([table, found, regulons], ignore_index=True)[list(found)].astype("str")
     table["set"] = table["set"].mask(table["set"].duplicated(), table["set"] + " (" + table["source"] + ")")
     members = sparse.csr_array(sparse.vstack([members, found_members, targets]))
-    terms = Sets(whole).coherence_terms(_rows(members, np.arange(len(genes))))
+    terms = Sets(whole).coherence_terms(_rows(members, np.arange(len(genes))) if coherence else [])
     return ChosenSets(table, genes, members, cohort.samples, terms)
 
 

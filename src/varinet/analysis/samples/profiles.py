@@ -140,7 +140,9 @@ class Profiles:
     def _features(self) -> Features:
         parts = [
             features.regulator_features(self._regulons, self._labels),
-            features.set_features(choose_sets(replace(self._data, prior=None), *self._sets), self._adjusted),
+            features.set_features(
+                choose_sets(replace(self._data, prior=None), *self._sets, coherence=False), self._adjusted
+            ),
             features.edge_features(self.model, self._adjusted, self._labels),
         ]
         table = pd.concat([part.table for part in parts], ignore_index=True)
