@@ -28,6 +28,9 @@ modulators:
 # regulators: {most_variable: 2000}
 # targets: [SPI1, CEBPA, RUNX1]
 
+# Known edges: regulator, target and, if known, a sign. This file is downloaded.
+# prior: resources/downloads/CollecTRI_regulons.csv
+
 outdir: results
 
 # The papers' method in place of the default one.

@@ -76,7 +76,7 @@ RATES = {
     "tune_dataset": (Rate(0.2, cells=0.05), Rate(290, cells=24, pairs=16, design=80)),
     "tune_targets": (Rate(0.1, edges=1), Rate(290, edges=60, cells=32, pairs=14, design=80)),
     "fit_samples": (Rate(0.05, edges=1), Rate(290, edges=100, cells=32)),
-    "gather": (Rate(0.1, edges=3, cells=0.1, design=3), Rate(250, edges=170, cells=24)),
+    "gather": (Rate(0.1, edges=3, cells=0.1, design=3), Rate(250, edges=170, cells=24, tests=4)),
     "edges": (Rate(0.05, edges=10), Rate(170, edges=330)),
     "effects": (Rate(0.15, edges=2, design=0.7), Rate(180, edges=250, cells=16)),
     "samples": (Rate(0.2, edges=5, cells=0.3, design=3), Rate(480, edges=330, cells=40)),

@@ -38,7 +38,8 @@ def edge_scores(problem: Problem, trust: float = 1.0) -> np.ndarray:
     A regulator that goes with many targets is the likelier cause, and a target that goes with many regulators
     says less about each. The scores fall off about exponentially, so a prior's odds add their logarithm.
     """
-    scores = np.abs(correlations(problem))
+    scores = correlations(problem)
+    np.abs(scores, out=scores)
     by_regulator, by_target = (np.einsum(f"ij,ij->{axis}", scores, scores) + 1e-12 for axis in "ji")
     scores *= by_regulator**0.25
     scores /= by_target[:, None] ** 0.25

@@ -98,7 +98,7 @@ def _carrying(parts: np.ndarray) -> np.ndarray:
 def pair_table(scanner: Scanner, together: PairScores, direct: Direct) -> pd.DataFrame:
     pairs, both = scanner.pairs, {"coexpression": together, "direct": direct.scores}
     listed = pairs.tested if pairs.tested <= EVERY_PAIR_UP_TO else BEST_PAIRS
-    cuts = [min(scores.ranking.cut(CALLED), scores.ranking.of_best(listed)) for scores in both.values()]
+    cuts = [min(scores.ranking.cut(CALLED), scores.ranking.of_best(int(listed))) for scores in both.values()]
     places = np.union1d(
         *(own.reaching(cut, pairs.once) for own, cut in zip(both.values(), cuts, strict=True))
     )
