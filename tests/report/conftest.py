@@ -3,6 +3,7 @@
 import os
 import shutil
 
+import browsers
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -38,3 +39,19 @@ def open_report(browser):
     yield open_report
     context.close()
     assert faults == []
+
+
+@pytest.fixture(scope="module", params=browsers.PROGRAMS)
+def started(request, tmp_path_factory):
+    page = browsers.start(request.param, tmp_path_factory.mktemp("downloads"))
+    yield page
+    page.driver.quit()
+
+
+@pytest.fixture
+def page(started):
+    """In each browser in turn. Any error, console message or request fails the test."""
+    started.faults.clear()
+    yield started
+    started.leave()
+    assert started.faults == []

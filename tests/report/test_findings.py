@@ -117,7 +117,10 @@ SITE = {"column": "site", "share": 0.6, "findings": 2}
         ({"error_varying": 1.2}, "worse than fixed edges do: the error is 20.0% higher"),
         ({"units": 8}, "come from 8 units"),
         ({"units": 8, "units_found": "Donors were found."}, "Donors were found."),
-        ({"confounders": [SITE | {"surviving": 1}]}, "is not a covariate: 1 of 2 findings survives"),
+        (
+            {"confounders": [SITE | {"surviving": 1}]},
+            "it is no covariate. Of 2 findings, there remain 1 given site",
+        ),
         ({"confounders": [SITE | {"surviving": 1}]}, "Run again with `--covariate site`"),
         ({"confounders": [SITE | {"surviving": 0}]}, "but site may be the cause"),
     ],

@@ -18,6 +18,7 @@ from varinet import NetworkProfiler, load
 from varinet.config.report import ReportSettings
 from varinet.config.run import RunSettings
 from varinet.inputs.align import align
+from varinet.inputs.prepare import prepare
 from varinet.report import Run, write_report
 from varinet.report.dropped import dropped_section
 from varinet.report.methods import methods
@@ -57,8 +58,9 @@ def test_the_page_shows_symbols_and_names_and_keeps_the_ids_for_its_search(tmp_p
     write_report(labelled(), tmp_path / "report.html")
     data = read(tmp_path / "report.html")[1]
     view = data["views"][0]
-    assert {view["edges"][0]["regulator"], view["edges"][0]["target"]} == {"TP53", "MDM2"}
-    assert dict(view["genes"])["TP53"]["id"] == "ENSG1" and "TP53" in dict(view["wide"])
+    first = [view["genes"][place] for place in view["edges"][0][:2]]
+    assert {(gene["name"], gene["id"]) for gene in first} == {("TP53", "ENSG1"), ("MDM2", "ENSG2")}
+    assert "TP53" in dict(view["wide"])
     assert dict(zip(view["sampleIds"], view["samples"], strict=True))["DATA.7"] == "HCC-7"
     shown = json.dumps([data["tables"], data["charts"]])
     assert "TP53" in shown and "DATA." not in shown and not re.search(r"(?<!\()ENSG", shown)
@@ -101,6 +103,25 @@ def test_the_demos_methods_name_its_analyses_and_versions(demo_run):
         f"Snakemake {packages['snakemake']}",
     ):
         assert expected in words
+
+
+def test_the_methods_say_how_genes_were_chosen_and_who_was_left_out(tmp_path):
+    expression, dose = screen()
+    stage = pd.qcut(dose, 3, labels=["I", "II", "III"]).astype(str).rename("stage")
+    write_table(expression.reset_index(names="sample"), tmp_path / "e.tsv")
+    write_table(stage.reset_index().rename(columns={"index": "sample"}), tmp_path / "s.tsv")
+    run = run_in(
+        tmp_path,
+        expression=tmp_path / "e.tsv",
+        samples=tmp_path / "s.tsv",
+        modulators=[{"name": "stage", "classes": ["I", "III"]}],
+        regulators=["SPI1", "constructor"],
+        targets={"most_variable": 4},
+    )
+    data = prepare(run.settings, run.settings.modulators[0])
+    text = " ".join(methods(NetworkProfiler(subsamples=0, progress=False).fit_dataset(data), run))
+    assert "Regulators were a list of 2 genes, and targets were the 4 most variable of the measured" in text
+    assert "2 classes (I, n = 60; III, n = 60)" in text and "left out 60 samples (its 'stage' is 'II'" in text
 
 
 def test_tables_left_from_earlier_settings_are_not_shown(demo_run, tmp_path):
@@ -155,8 +176,9 @@ def test_a_run_too_large_for_the_page_keeps_its_leading_edges_and_says_so(tmp_pa
     words, data = read(tmp_path / "report.html")
     view = data["views"][0]
     assert (tmp_path / "report.html").stat().st_size < 6e6
-    assert (view["edges"][0]["regulator"], view["edges"][0]["target"]) == ("G0", "G239")
-    assert f"holds the leading {len(view['edges'])} of {len(model.edges())} edges" in words
+    assert [view["genes"][place]["name"] for place in view["edges"][0][:2]] == ["G0", "G239"]
+    assert {gene["name"] for gene in view["genes"]} == set(genes)
+    assert f"holds {len(view['edges']):,} of {len(model.edges()):,} edges" in words
     assert f"shows {len(view['samples']):,} of the 1,500 samples" in words
     assert [view["samples"][0], view["samples"][-1]] == [time.idxmin(), time.idxmax()]
 

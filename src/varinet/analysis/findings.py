@@ -30,6 +30,8 @@ TITLES = {
 """The kinds, in the order in which they are shown."""
 ONTOLOGIES, PROGRAMME = ("BP", "MF", "CC"), "programme"
 CARRIERS = 5
+MOSTLY = 0.5
+"""The share of a gene's change in level that its regulators must explain."""
 
 
 @dataclass(frozen=True)
@@ -107,10 +109,10 @@ class Findings:
 
     def _level(self, row: Any, who: str, more: bool) -> tuple[str, str]:
         detail = ""
-        if row["explained_by"] and row["q_own"] >= CALLED and row["explained"] >= 0.5:
-            detail = f"follows {self.labels.listed(row['explained_by'])}"
-        elif row["explained_by"] and row["q_own"] < CALLED and row["own"] * row["level"] > 0:
-            detail = "not explained by its regulators"
+        if row["explained"] >= MOSTLY and row["explained_by"]:
+            detail = f"mostly follows {self.labels.listed(row['explained_by'])}"
+        elif row["q_own"] < CALLED and row["own"] * row["level"] > 0:
+            detail = "moves on its own"
         return f"{self._have(who)} {'more' if more else 'less'} {row['name']}", detail
 
     def _spread(self, row: Any, who: str, more: bool) -> tuple[str, str]:
@@ -123,19 +125,25 @@ class Findings:
         return f"The edges of {row['name']} are {'stronger' if more else 'weaker'} in {who}", detail
 
     def _coexpression(self, row: Any, who: str, more: bool) -> tuple[str, str]:
+        """`low` and `high` are those of the contrast that stands out, such as one class and the rest."""
         how = {
             None: f"more {'positively' if more else 'negatively'}",
             True: "more strongly",
             False: "less strongly",
-        }[self._grows(row, row["coexpression_shape"], more)]
-        return f"{row['name']} correlate {how} in {who}", self._at_the_ends(row, "r =")
+        }
+        sentence = f"{row['name']} correlate {how[_grows(row, more)]} in {who}"
+        if self._runs_end_to_end(row["coexpression_shape"]):
+            return sentence, self._at_the_ends(row, "r =")
+        there, elsewhere = sorted([row["low"], row["high"]], reverse=more)
+        return sentence, f"r = {signed(there)} there, {signed(elsewhere)} elsewhere"
 
     def _direct(self, row: Any, who: str, more: bool) -> tuple[str, str]:
         if self._runs_end_to_end(row["direct_shape"]) and _flips(row):
             sentence = f"{row['name']} changes sign, and is positive in {who}"
         else:
             how = {None: f"more {'positive' if more else 'negative'}", True: "stronger", False: "weaker"}
-            sentence = f"{row['name']} is {how[self._grows(row, row['direct_shape'], more)]} in {who}"
+            compared = self._runs_end_to_end(row["direct_shape"]) or not self.ends.fixed
+            sentence = f"{row['name']} is {how[_grows(row, more) if compared else None]} in {who}"
         rivals = f"; or from {self.labels.listed(row['group'])}" if row["group"] else ""
         return sentence, self._at_the_ends(row, "strength") + rivals
 
@@ -150,12 +158,6 @@ class Findings:
     def _runs_end_to_end(self, shape: str) -> bool:
         return self.ends.fixed and (shape in ("rises", "falls") or len(self.ends.classes) == 2)
 
-    def _grows(self, row: Any, shape: str, more: bool) -> bool | None:
-        """Whether a link is larger where it stands out; None unless it keeps one sign from end to end."""
-        if self._runs_end_to_end(shape) and np.isfinite(row["low"]) and not _flips(row):
-            return more == bool(row["low"] + row["high"] > 0)
-        return None
-
     def _at_the_ends(self, row: Any, what: str) -> str:
         if not np.isfinite([row["low"], row["high"]]).all():
             return ""
@@ -169,6 +171,11 @@ def _flips(row: Any) -> bool:
     """The weaker end must be a third of the stronger, or it is as good as zero."""
     weaker, stronger = sorted([abs(row["low"]), abs(row["high"])])
     return bool(row["low"] * row["high"] < 0 and 3 * weaker > stronger)
+
+
+def _grows(row: Any, more: bool) -> bool | None:
+    """Whether a link is larger where it stands out; None unless it keeps one sign."""
+    return None if np.isnan(row["low"]) or _flips(row) else more == bool(row["low"] + row["high"] > 0)
 
 
 def _set_name(row: Any) -> str:

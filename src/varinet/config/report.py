@@ -16,7 +16,7 @@ class ReportSettings(Settings):
     ends: dict[Name, tuple[Name, Name]] = Field(default_factory=dict)
     """By modulator, what to call its low and its high end or its two classes: `{age: [young, old]}`."""
     edges: Annotated[int, Field(ge=1)] = 4000
-    """The most edges per modulator that the report holds. edges.tsv always has them all."""
+    """The most leading edges per modulator that the report holds, beside each gene's best."""
     network_edges: Annotated[int, Field(ge=1, le=100)] = 24
     """The leading edges drawn in the network view and the network figure."""
     megabytes: Annotated[float, Field(ge=6)] = 14

@@ -19,15 +19,10 @@ def peak(edges: pd.DataFrame) -> pd.Series:
 
 
 def leading_edges(edges: pd.DataFrame, top: int) -> pd.DataFrame:
-    """The first `top` of a model's `edges()`: those that vary, surest first, and then the strongest.
-
-    A large run has the stability of its best-predicted targets only; their edges come before the others.
-    """
-    varying, known = edges["q_varies"] < CALLED, edges["stability"].notna()
-    size = peak(edges)
-    parts = [surest_first(edges[varying])["p_varies"].head(top)]
-    parts += [size[~varying & part].nlargest(top) for part in (known, ~known)]
-    return edges.loc[pd.concat(parts).index[:top]].reset_index(drop=True)
+    """The first `top` of a model's `edges()`: those that vary, surest first, and then the strongest."""
+    varying = edges["q_varies"] < CALLED
+    others = peak(edges)[~varying].sort_values(ascending=False, kind="stable")
+    return edges.loc[surest_first(edges[varying]).index.append(others.index)[:top]].reset_index(drop=True)
 
 
 def with_stability(model: NetworkProfiler, edges: pd.DataFrame) -> pd.DataFrame:

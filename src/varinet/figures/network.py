@@ -37,8 +37,7 @@ def plot_network(
     edges, labels = model.edges(), Labels.of(model)
     if gene is not None:
         gene = find_gene(model, gene)
-        # A gene's strongest edges are wanted, whether or not their stability is known yet.
-        edges = edges[(edges[EDGE] == gene).any(axis=1)].assign(stability=np.nan)
+        edges = edges[(edges[EDGE] == gene).any(axis=1)]
     edges = with_stability(model, leading_edges(edges, top))
     if sample is None and at is None:
         strength, title = edges["pooled"], "All samples"

@@ -12,9 +12,9 @@ def advice(facts: Facts) -> list[str]:
     if not found.tested:
         return []
     steps = []
-    if others := [one["column"] for one in facts["confounders"] or []]:
+    if others := sorted(facts["confounders"] or [], key=lambda one: one["surviving"]):
         steps.append(
-            f"Run again with `--covariate {others[0]}`, unless that column is part of what you study."
+            f"Run again with `--covariate {others[0]['column']}`, unless that is part of what you study."
         )
     elif data.covariates.columns.empty:
         steps.append("If the samples differ in tissue, batch or site, name that column under `--covariate`.")

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from varinet.analysis.ends import Ends
 from varinet.analysis.labels import Labels
 from varinet.config.model import CALLED
-from varinet.report.blocks import Section, Table
+from varinet.report.blocks import Section, Table, count
 from varinet.report.run import Run
 from varinet.text import slug
 
@@ -23,10 +24,11 @@ MOST_TERMS = 500
 
 def analysis_sections(model: NetworkProfiler, run: Run) -> list[Section]:
     folder = f"analysis/{slug(model.modulator_.name)}"
+    ends = None if run.settings.summaries.groups else Ends.of(model)
     makers: dict[str, Callable[[Run, str], Section]] = {
-        "hubs": _hubs,
+        "hubs": partial(_hubs, ends=ends),
         "netscca_components": _netscca,
-        "enrichment": _enrichment,
+        "enrichment": partial(_enrichment, ends=ends),
         "xprediction_summary": partial(_xprediction, labels=Labels.of(model)),
     }
     return [make(run, folder) for name, make in makers.items() if run.has(f"{folder}/{name}.tsv")]
@@ -54,7 +56,7 @@ def consensus_sections(run: Run) -> list[Section]:
     return [Section("Shared by the modulators", text, tables)]
 
 
-def _hubs(run: Run, folder: str) -> Section:
+def _hubs(run: Run, folder: str, ends: Ends | None = None) -> Section:
     source = f"{folder}/hubs.tsv"
     by = {"total": "total, the summed size of their edges", "degree": "degree among the strongest edges"}
     caption = (
@@ -62,6 +64,8 @@ def _hubs(run: Run, folder: str) -> Section:
     )
     frame = run.read(source).sort_values("rank", kind="stable")
     frame = frame[["gene", *frame.columns.drop("gene")]]
+    if ends:
+        frame["group"] = frame["group"].map(ends.group)
     text = ["The best-connected genes in the median network of each group of samples. A hub need not change."]
     empty = "There are no edges."
     if run.settings.summaries.supported_only:
@@ -103,7 +107,7 @@ def _netscca(run: Run, folder: str) -> Section:
     return Section("Regulators that act together", text, tables)
 
 
-def _enrichment(run: Run, folder: str) -> Section:
+def _enrichment(run: Run, folder: str, ends: Ends | None = None) -> Section:
     source = f"{folder}/enrichment.tsv"
     frame = run.read(source).sort_values(["q", "p"], kind="stable")
     distinct = frame[frame["similar_to"].fillna("") == ""]
@@ -115,10 +119,17 @@ def _enrichment(run: Run, folder: str) -> Section:
     else:
         text += "genome. Genes chosen from one pathway return that pathway whatever the network is."
     caption = (
-        "Overlap is how many of the list's genes a term holds. Near-copies of a better term are left out."
+        "Overlap is how many of the list's genes a term holds. A near-copy of a better term names it, and "
+        "follows the distinct terms. The strongest edges and the hub ranking describe the network, not "
+        "its change."
     )
-    caption += " The strongest edges and the hub ranking describe the network, not its change."
-    shown = distinct[["name", "term", "list", "overlap", "term_size", "fold", "q", "genes"]].head(MOST_TERMS)
+    passes, is_copy = frame["q"] < CALLED, frame["similar_to"].fillna("") != ""
+    # A term that passes nowhere is listed once, so that a search finds its best row and not its worst.
+    others = frame[~passes & ~frame["term"].duplicated()].head(MOST_TERMS)
+    shown = pd.concat([frame[passes & ~is_copy], frame[passes & is_copy], others])
+    shown = shown[["name", "term", "list", "overlap", "term_size", "fold", "q", "similar_to", "genes"]]
+    if ends:
+        shown["list"] = shown["list"].str.replace(r"(?<= in )[^:]+", lambda m: ends.group(m[0]), regex=True)
     empty = "No gene list overlaps a term that could be tested."
     table = Table("GO terms and gene sets", caption, shown, source, empty, total=len(frame))
     return Section("Enriched processes", [text], [table])
@@ -134,12 +145,31 @@ def _xprediction(run: Run, folder: str, labels: Labels) -> Section:
         performance,
     )
     edges = run.read(importance)
-    edges = edges[edges.filter(["p", "regulator_p"]).min(axis=1) < 1]  # the others were never in a model
-    edges = edges.assign(**{name: edges[name].map(labels.edge) for name in ("feature", "group")})
-    columns = [name for name in ("feature", "importance", "p", "q", "regulator_q", "group") if name in edges]
-    caption = "Importance is how much worse the prediction gets without the edge and its group."
+    tested = edges[edges["tested"]]
+    tested = tested.assign(**{name: tested[name].map(labels.edge) for name in ("feature", "group")})
+    caption = (
+        "Importance is how much worse the prediction gets without the edge and its group. An edge that was "
+        "tested and entered no model has importance 0 and p = 1."
+    )
+    if untested := len(edges) - len(tested):
+        why = "too far down the ranking" if summary["preset"] == "published" else "the same in every sample"
+        caption += f" Not tested, and not listed: {count(untested, 'edge')} {why}."
+    columns = ["feature", "importance", "p", "q", "group"]
+    tables = [
+        scores,
+        Table("Importance of each edge", caption, tested[columns], importance, "No edge was tested."),
+    ]
     if "regulator_q" in edges:
-        caption += " Regulator q tests the regulator's plain expression."
-    ranked = Table("Importance of each edge", caption, edges[columns], importance, "No edge was tested.")
+        regulators = (
+            edges.drop_duplicates("regulator")
+            .dropna(subset="regulator_p")
+            .sort_values("regulator_p", kind="stable")
+        )
+        frame = regulators[["regulator", "regulator_importance", "regulator_p", "regulator_q"]]
+        frame = frame.set_axis(["regulator", *columns[1:4]], axis=1)
+        caption = (
+            "The same test of a regulator's plain expression, which makes it a marker whatever its edges do."
+        )
+        tables.append(Table("Importance of each regulator", caption, frame, importance))
     text = [words for words in summary[["verdict", "note"]] if pd.notna(words) and words]
-    return Section(f"Predicting {summary['outcome']} (Xprediction)", text, [scores, ranked])
+    return Section(f"Predicting {summary['outcome']} (Xprediction)", text, tables)

@@ -41,7 +41,8 @@ class Table:
 
     def data(self) -> dict[str, Any]:
         whole = [dtype.kind in "iu" for dtype in self.frame.dtypes]
-        return {"columns": [str(name) for name in self.frame], "whole": whole, "rows": self._rows}
+        columns = [str(name) for name in self.frame]
+        return {"columns": columns, "whole": whole, "rows": self._rows, "total": self.total}
 
 
 @dataclass

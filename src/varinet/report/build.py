@@ -1,5 +1,6 @@
 """Put the page together, within its size."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
@@ -17,6 +18,7 @@ from varinet.config.report import ReportSettings
 from varinet.errors import InputError
 from varinet.figures import palette
 from varinet.figures.axis import MOST_GROUPS
+from varinet.figures.leading import leading_edges
 from varinet.profiler import NetworkProfiler, load
 from varinet.report.analyses import analysis_sections, consensus_sections
 from varinet.report.blocks import Chart, Section, Table, listed
@@ -32,7 +34,7 @@ from varinet.report.run import Run
 from varinet.report.verdict import Verdict, verdict
 from varinet.text import atomic
 
-SCRIPTS = "data dom chart table neighbourhood network curve scatter facts explorer main"
+SCRIPTS = "data dom chart table address search scene network curve scatter facts explorer main"
 STYLES = "page tables explorer"
 COLOURS = {
     "positive": palette.POSITIVE,
@@ -42,7 +44,7 @@ COLOURS = {
     "light": palette.LIGHT,
     "varies": palette.VARIES,
 }
-FRAME_BYTES, WORDS_BYTES = 60_000, 25_000
+FRAME_BYTES, WORDS_BYTES = 90_000, 35_000
 """Upper bounds on the page's own code, and on the text about one modulator."""
 
 
@@ -86,6 +88,11 @@ def write_report(
         _part(load(model) if isinstance(model, Path) else model, settings, run, room / len(models))
         for model in models
     ]
+
+    uses: Counter[str] = Counter()
+    for part in parts:  # the address tells the modulators apart by name
+        uses[part.name] += 1
+        part.view["key"] = part.name + f" ({uses[part.name]})" * (uses[part.name] > 1)
 
     data: dict[str, Any] = {"tables": [], "charts": [], "views": [part.view for part in parts]}
     data |= {"colours": COLOURS, "fdr": CALLED, "stable": STABLE, "longestLabel": LONGEST_LABEL}
@@ -133,8 +140,8 @@ def _part(model: NetworkProfiler, settings: ReportSettings, run: Run | None, roo
     dropped = dropped_section(model.data_, "dropped.tsv" if run else "")
     room -= _trim([Section("", tables=[findings]), *analyses, diagnostics, dropped], 0.3 * room)
     room -= sum(len(as_script(chart.data())) for chart in diagnostics.charts)
-    view = explorer_data(model, edges, settings, 0.8 * room)
-    listing = edge_section(model, view, run)
+    view = explorer_data(found, edges, settings, 0.85 * room)
+    listing = edge_section(model, leading_edges(edges, settings.edges), view, run)
     listing.tables[:0] = leader_tables(model, edges, run)
     _trim([listing], room - len(as_script(view)))
     name = model.modulator_.name

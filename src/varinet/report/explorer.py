@@ -1,88 +1,97 @@
-"""The data behind one modulator's network view: as many leading edges as its share of the page holds."""
+"""The data behind one modulator's network view.
+
+Every modelled gene is named. The rest is added in order of need, for as long as the page has room.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from varinet.analysis.ends import Ends
-from varinet.analysis.evidence import EDGE
-from varinet.analysis.labels import Labels
+from varinet.analysis.evidence import EDGE, pairs_of
+from varinet.analysis.findings import Findings
+from varinet.config.model import CALLED
 from varinet.config.report import ReportSettings
 from varinet.figures.axis import Axis, is_pooled, modulator_axis
 from varinet.figures.layout import network_layout
 from varinet.figures.leading import leading_edges, peak, with_stability
-from varinet.report.packing import BYTES_PER_VALUE, as_script, pack, rows
+from varinet.report.findings import IN_THE_TABLE, ON_A_CARD
+from varinet.report.genes import GENE_KINDS, called_sets, gene_facts, left_out, step_places
+from varinet.report.packing import BYTES_PER_VALUE, Room, as_script, pack, rows
 
 if TYPE_CHECKING:
     from varinet.profiler import NetworkProfiler
 
-COLUMNS = [*EDGE, "pooled", "low", "high", "p_varies", "q_varies", "stability", "group"]
 CLOSEST = 5
 """The edges with the smallest p-values are held even if they are weak."""
-MOST_SAMPLES = 5000
+PER_GENE = 16
+"""So many of each gene's best edges are held, beside the run's leading ones."""
+MOST_SAMPLES, MOST_BANDS = 5000, 600
+EDGE_BYTES, BLOCK = 70, 500
 LONGEST_LABEL = 18
 PIXELS = {"wide": 660, "narrow": 330}
 
 
 def explorer_data(
-    model: NetworkProfiler, edges: pd.DataFrame, settings: ReportSettings, size: float
+    found: Findings, edges: pd.DataFrame, settings: ReportSettings, size: float
 ) -> dict[str, Any]:
     """`edges` are the model's; `size` is the bytes that the result may take."""
+    model, name = found.model, found.labels.gene
     axis = modulator_axis(model)
     samples = _samples(axis, size, settings)
-    labels = Labels.of(model)
-    view = _frame_of_reference(model, axis, samples, labels)
-    wanted = with_stability(model, _wanted(edges, settings))
-    degree = pd.concat([edges["regulator"], edges["target"]]).value_counts()
-    curves = model.curves(wanted, samples) if len(wanted) else np.zeros((0, len(samples)))
-    room = size - len(as_script(view)) - 200 * settings.network_edges  # the last is for the layouts
-    expression = model.data_.expression
-    held: list[dict[str, Any]] = []
-    genes: dict[str, dict[str, Any]] = {}
-    named = labels.instead(wanted).assign(group=wanted["group"].map(labels.listed))
-    for row, ids, curve in zip(rows(named[COLUMNS]), wanted[EDGE].to_numpy(), curves, strict=True):
-        edge = dict(zip(COLUMNS, row, strict=True)) | {"curve": pack(curve)}
-        new = {
-            name: {"id": gene, "edges": int(degree[gene]), "expression": pack(expression[gene].loc[samples])}
-            for name, gene in zip(row[:2], ids, strict=True)
-            if name not in genes
-        }
-        room -= len(as_script([edge, list(new.items())])) + _band_bytes(axis)
-        if room < 0 and held:
-            break
-        held.append(edge)
-        genes |= new
-    if held and not is_pooled(model):
-        view["bandX"] = _add_bands(model, axis, wanted.head(len(held)), held)
-    drawn = named.head(min(settings.network_edges, len(held)))
-    return view | {
-        "edges": held,
-        "genes": list(genes.items()),
+    drawn = with_stability(model, leading_edges(edges, settings.network_edges))
+    ids = _genes_by_need(found, drawn)
+    degree = pd.concat([edges["regulator"], edges["target"]]).value_counts().reindex(ids, fill_value=0)
+    genes: dict[str, dict[str, Any]] = {
+        gene: {"name": name(gene), "edges": count} | ({"id": gene} if name(gene) != gene else {})
+        for gene, count in zip(ids, degree.tolist(), strict=True)
+    }
+    view = _frame_of_reference(found, axis, samples) | {
+        "genes": list(genes.values()),
         "total": len(edges),
         "drawn": len(drawn),
         "largest": float(peak(drawn).max()) if len(drawn) else 0,
-        **{width: _places(drawn, pixels) for width, pixels in PIXELS.items()},
+        **{width: _places(found.labels.instead(drawn), pixels) for width, pixels in PIXELS.items()},
     }
+    room = Room(size - len(as_script(view)))
+    view["leftOut"] = list(room.take(left_out(model.data_), 0.1))
+    sets = dict(room.take(called_sets(found).items(), 0.05))
+    view["sets"] = [[key, one | {"genes": list(map(name, one["genes"]))}] for key, one in sets.items()]
+
+    held = _held(
+        found, edges, drawn, [one["genes"] for one in sets.values()], settings.edges, 0.45 * room.left
+    )
+    view["edges"] = room.spend(_edge_rows(held, ids))
+    if not is_pooled(model):
+        for gene, facts in room.take(gene_facts(found, axis, ids), 0.35):
+            genes[gene] |= facts
+    expression = ((gene, _expression(model, gene, samples)) for gene in ids)
+    for gene, values in room.take(expression, 0.55, least=2 * len(drawn)):
+        genes[gene]["expression"] = values
+    view["curves"] = list(room.take(_curves(model, held, samples), 0.7, least=len(drawn)))
+    if len(held) and not is_pooled(model):
+        most = room.left / (3 * (40 + BYTES_PER_VALUE * max(30, len(axis.classes or []))))
+        view |= _bands(model, axis, held.head(max(len(drawn), min(int(most), MOST_BANDS))))
+    return view
 
 
 def _samples(axis: Axis, size: float, settings: ReportSettings) -> pd.Index:
     """All samples in order, or an even spread of as many as leave room for the first network."""
     ordered = axis.x.sort_values(kind="stable").index
     each = (
-        2 * len(as_script(list(ordered))) / len(ordered) + 40 + 3 * settings.network_edges * BYTES_PER_VALUE
+        2 * len(as_script(list(ordered))) / len(ordered) + 40 + 2 * settings.network_edges * BYTES_PER_VALUE
     )
-    most = int(np.clip(0.7 * size / each, 20, MOST_SAMPLES))
+    most = int(np.clip(0.5 * size / each, 20, MOST_SAMPLES))
     keep = np.isin(np.arange(len(ordered)), np.linspace(0, len(ordered) - 1, most).round())
     return ordered[keep | ordered.isin(axis.spread(len(axis.classes)) if axis.classes else [])]
 
 
-def _frame_of_reference(
-    model: NetworkProfiler, axis: Axis, samples: pd.Index, labels: Labels
-) -> dict[str, Any]:
+def _frame_of_reference(found: Findings, axis: Axis, samples: pd.Index) -> dict[str, Any]:
     """The samples, their places and their groups."""
+    model, labels, ends = found.model, found.labels, found.ends
     modulator, ticks = model.modulator_, axis.even_ticks()
     group = np.full(len(samples), -1)
     for number, members in enumerate(axis.groups):
@@ -90,12 +99,15 @@ def _frame_of_reference(
     return {
         "name": modulator.name,
         "pooled": is_pooled(model),
+        "tested": found.tested,
         "axis": axis.label,
         "classes": axis.classes,
-        "ends": Ends.of(model).places,
+        "ends": [ends.low, ends.high],
         "samples": [labels.sample(sample) for sample in samples],
         "sampleIds": list(samples) if labels.samples else [],
+        "fitted": len(model.samples_),
         "x": [row[0] for row in rows(axis.even.loc[samples].to_frame())],
+        "steps": step_places(axis),
         "xaxis": {"title": axis.even_label, "tickvals": list(ticks), "ticktext": list(ticks.values())},
         "values": [] if axis.classes else _values_in_words(modulator.values.loc[samples]),
         "group": group.tolist(),
@@ -111,27 +123,78 @@ def _values_in_words(values: pd.DataFrame) -> list[str]:
     return [", ".join(map(word, values.columns, row)) for row in values.astype(object).to_numpy()]
 
 
-def _wanted(edges: pd.DataFrame, settings: ReportSettings) -> pd.DataFrame:
-    leading = leading_edges(edges, settings.edges)
-    # A missing stability takes a refit of its target, which is worth it only for the edges shown first.
-    known = leading[leading["stability"].notna()] if edges["stability"].notna().any() else leading
-    parts = [leading.head(settings.network_edges), edges.head(CLOSEST), known]
-    return pd.concat(parts).drop_duplicates(EDGE).head(settings.edges)
+def _genes_by_need(found: Findings, drawn: pd.DataFrame) -> pd.Index:
+    """Those of the first network, then those of the findings, then all others."""
+    genes = list(drawn[EDGE].to_numpy().ravel())
+    for most in (ON_A_CARD, IN_THE_TABLE):
+        for kind in (*GENE_KINDS, "direct", "coexpression"):
+            genes += list(found.called(kind).head(most).filter(["gene", *EDGE]).to_numpy().ravel())
+    everyone = found.model.regulators_.union(found.model.targets_)
+    return pd.Index([*genes, *found.tables["genes"]["gene"], *everyone]).unique()
 
 
-def _band_bytes(axis: Axis) -> float:
-    return 3 * (40 + BYTES_PER_VALUE * max(30, len(axis.classes or [])))
+def _held(
+    found: Findings,
+    edges: pd.DataFrame,
+    drawn: pd.DataFrame,
+    sets: list[list[str]],
+    leading: int,
+    size: float,
+) -> pd.DataFrame:
+    """The edges that fit in `size` bytes: the drawn ones, and then the others by their rank in the run."""
+    ranked = leading_edges(edges, len(edges))
+    # A gene is a regulator in some rows and a target in others; each of its edges has one rank among them.
+    genes = pd.Series(pd.factorize(ranked[EDGE].to_numpy().ravel())[0])
+    own = genes.groupby(genes).cumcount().to_numpy().reshape(-1, 2).min(axis=1)
+    named = [tuple(pair) for pair in found.called("coexpression").head(IN_THE_TABLE)[EDGE].to_numpy()]
+    named += [pair[::-1] for pair in named] + [
+        (a, b) for one in sets[: 2 * ON_A_CARD] for a in one for b in one
+    ]
+    pairs, place = pairs_of(ranked), np.arange(len(ranked))
+    wanted = [
+        (place < len(drawn)) | pairs.isin(pairs_of(edges.head(CLOSEST))),
+        (ranked["q_varies"] < CALLED) & (place < leading),
+        own == 0,
+        pairs.isin(named),
+        place < leading,
+        own < PER_GENE,
+    ]
+    need = np.select(wanted, range(len(wanted)), len(wanted))
+    most = max(int(size / EDGE_BYTES), wanted[0].sum())
+    chosen = np.argsort(need, kind="stable")[: min(most, (need < len(wanted)).sum())]
+    return pd.concat([drawn, ranked.iloc[np.sort(chosen)[len(drawn) :]]], ignore_index=True)
 
 
-def _add_bands(
-    model: NetworkProfiler, axis: Axis, edges: pd.DataFrame, held: list[dict[str, Any]]
-) -> list[float]:
-    """Give each edge its band, and return the places on the axis that all bands share."""
+def _edge_rows(edges: pd.DataFrame, ids: pd.Index) -> list[list[Any]]:
+    """As `prepare` in data.js reads them."""
+    table = edges[[*EDGE, "pooled", "low", "high", "q_varies", "stability", "group"]]
+    table = table.round(dict.fromkeys(["pooled", "low", "high", "stability"], 5))
+    return rows(table.assign(**{role: ids.get_indexer(edges[role]) for role in EDGE}))
+
+
+def _expression(model: NetworkProfiler, gene: str, samples: pd.Index) -> list[Any]:
+    """The middle of its range, and each sample's distance from that, as finely as a chart can show."""
+    values = model.data_.expression[gene].loc[samples].to_numpy()
+    middle = float(values.max() + values.min()) / 2
+    return [middle, pack(values - middle, 1)]
+
+
+def _curves(model: NetworkProfiler, edges: pd.DataFrame, samples: pd.Index) -> Iterator[tuple[int, Any]]:
+    """The row and the strengths of each edge that is not the same everywhere."""
+    moving = np.flatnonzero((edges["low"] != edges["high"]) | (edges["low"] != edges["pooled"]))
+    for start in range(0, len(moving), BLOCK):
+        block = moving[start : start + BLOCK]
+        yield from zip(block.tolist(), map(pack, model.curves(edges.iloc[block], samples)), strict=True)
+
+
+def _bands(model: NetworkProfiler, axis: Axis, edges: pd.DataFrame) -> dict[str, Any]:
+    """Each edge's band, and the places on the axis that all bands share."""
     bands = model.bands(edges)
-    values = bands[["estimate", "lower", "upper"]].to_numpy().reshape(len(held), -1, 3)
-    for edge, own in zip(held, values, strict=True):
-        edge["band"] = [pack(column) for column in own.T]
-    return list(axis.even_at(bands["position"].head(values.shape[1])).tolist())
+    values = bands[["estimate", "lower", "upper"]].to_numpy().reshape(len(edges), -1, 3)
+    return {
+        "bands": [[pack(column) for column in own.T] for own in values],
+        "bandX": axis.even_at(bands["position"].head(values.shape[1])).tolist(),
+    }
 
 
 def _places(edges: pd.DataFrame, pixels: int) -> list[Any]:

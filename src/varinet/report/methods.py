@@ -5,8 +5,11 @@ from __future__ import annotations
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
+import pandas as pd
+
 from varinet import __version__
 from varinet.analysis.findings import ONTOLOGIES, PROGRAMME
+from varinet.config.genes import GeneSettings
 from varinet.config.model import CALLED
 from varinet.figures.axis import is_pooled
 from varinet.inputs.covariates import automatic_covariates
@@ -34,13 +37,14 @@ MODULATORS = {
     "allows for censoring.",
     "none": "",
 }
+MOST_NAMED = 12
 PACKAGES = {"numpy": "NumPy", "scipy": "SciPy", "numba": "Numba"}
 RUN_PACKAGES = {"scikit-learn": "scikit-learn", "gseapy": "GSEApy", "snakemake": "Snakemake"}
 
 
 def methods(model: NetworkProfiler, run: Run | None) -> list[str]:
     paragraphs = [
-        [*_data(model), *_estimator(model), *_inference(model)],
+        [*_data(model, run), *_estimator(model), *_inference(model)],
         analysis_methods(model, run) if run else [],
         [_software(model, run)],
     ]
@@ -52,12 +56,14 @@ def _is_format_1(model: NetworkProfiler) -> bool:
     return "pairs_varying" not in model.verdict_
 
 
-def _data(model: NetworkProfiler) -> list[str]:
+def _data(model: NetworkProfiler, run: Run | None) -> list[str]:
     data, modulator = model.data_, model.modulator_
     classes = ""
     if modulator.kind == "classes":
         column = modulator.values.iloc[:, 0]
-        classes = f"{column.nunique()} {'ordered ' if column.cat.ordered else ''}classes"
+        sizes = [f"{name}, n = {size:,}" for name, size in column.value_counts(sort=False).items() if size]
+        classes = f"{len(sizes)} {'ordered ' if column.cat.ordered else ''}classes"
+        classes += f" ({'; '.join(sizes)})" if len(sizes) <= MOST_NAMED else ""
     read = data.notes[(data.notes["kind"] == "column") & (data.notes["action"] == "read")]
     measures = dict(zip(read["name"], read["reason"], strict=True))  # of drugs found in an official screen
     sources = [f"{name} ({measures[name]})" if name in measures else name for name in modulator.sources]
@@ -66,7 +72,6 @@ def _data(model: NetworkProfiler) -> list[str]:
     floors, layers = (
         data.notes.loc[data.notes["kind"] == kind, "name"].tolist() for kind in ("floor", "layer")
     )
-    cut = int((data.notes["reason"] == "not among the most variable").sum())
     unasked = automatic_covariates(data)
     filled = int((data.notes["action"] == "filled").sum())
     return [
@@ -76,12 +81,50 @@ def _data(model: NetworkProfiler) -> list[str]:
         MODULATORS[modulator.kind].format(name=modulator.name, classes=classes, sources=listed(sources)),
         f"Expression came from the layer {layers[0]}." if layers else "",
         f"Values under {floors[0]} were raised to it." if floors else "",
-        f"Genes were chosen by their variance, which left out {cut:,}." if cut else "",
+        *_chosen(run),
+        *_left_out(data.notes),
         f"The covariates included {listed(unasked)} by default." if unasked else "",
         f"Missing values were filled in for {count(filled, 'gene')}." if filled else "",
         f"Expression was {f'transformed as {scaled[0]} and ' if scaled else ''}standardised, and edges are "
         "given as strengths, in standard deviations.",
     ]
+
+
+def _chosen(run: Run | None) -> list[str]:
+    """How the genes were chosen. Outside a run, only what that left out is known."""
+    if not run:
+        return []
+    how = {role: _choice(getattr(run.settings, role)) for role in ("regulators", "targets")}
+    if how["regulators"] == how["targets"]:
+        return [f"Regulators and targets were {how['targets']}."]
+    return [f"Regulators were {how['regulators']}, and targets were {how['targets']}."]
+
+
+def _choice(genes: GeneSettings | None) -> str:
+    genes = genes or GeneSettings()
+    pool = "the measured genes"
+    if genes.file:
+        pool = (
+            f"the genes of {genes.set} in {genes.file.name}"
+            if genes.set
+            else f"the genes listed in {genes.file.name}"
+        )
+    elif genes.genes:
+        pool = f"a list of {count(len(genes.genes), 'gene')}"
+    if not (most := genes.most_variable):
+        return pool
+    return f"the {f'{most:.0%}' if most < 1 else f'{most:,.0f}'} most variable of {pool}"
+
+
+def _left_out(notes: pd.DataFrame) -> list[str]:
+    sentences = []
+    for kind in ("sample", "gene"):
+        dropped = notes[(notes["kind"] == kind) & (notes["action"] == "dropped")].drop_duplicates("name")
+        reasons = [f"{reason}: {size:,}" for reason, size in dropped["reason"].value_counts().items()]
+        if reasons:
+            named = "; ".join(reasons[:MOST_NAMED]) + "; and others" * (len(reasons) > MOST_NAMED)
+            sentences.append(f"The analysis left out {count(len(dropped), kind)} ({named}).")
+    return sentences
 
 
 def _penalty(alphas: tuple[float, ...]) -> str:

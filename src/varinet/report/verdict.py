@@ -206,16 +206,15 @@ def _of_units(facts: Facts) -> str:
 
 
 def _of_confounders(facts: Facts) -> str:
-    sentences = []
-    for one in facts["confounders"] or []:
-        text = (
-            f"The column {one['column']} explains {one['share']:.0%} of the modulator, and is not a covariate"
-        )
-        if one["findings"]:
-            survive = "survives" if one["surviving"] == 1 else "survive"
-            text += f": {one['surviving']:,} of {count(one['findings'], 'finding')} {survive} allowing for it"
-        sentences.append(f"{text}.")
-    return " ".join(sentences)
+    others = facts["confounders"] or []
+    if not others:
+        return ""
+    shares = listed([f"{one['column']} explains {one['share']:.0%}" for one in others])
+    text = f"Of the modulator, {shares}, and {'it is no' if len(others) == 1 else 'none is a'} covariate."
+    if total := others[0]["findings"]:
+        left = listed([f"{one['surviving']:,} given {one['column']}" for one in others])
+        text += f" Of {count(total, 'finding')}, there remain {left}."
+    return text
 
 
 def _of_prediction(facts: Facts) -> str:

@@ -8,7 +8,7 @@ const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 
 
 function chart(node, traces, layout) {
   const axis = ({ title = "", ticktext, ...rest } = {}) => ({
-    title: { text: plain(shortened(title, 48)), standoff: 6, font: { size: 12 } },
+    title: { text: plain(shortened(title, 56)), standoff: 6, font: { size: 12 } },
     ticktext: ticktext?.map((text) => plain(shortened(text, 18))),
     automargin: true,
     fixedrange: true,
@@ -35,4 +35,14 @@ function chart(node, traces, layout) {
     },
     { displayModeBar: false, doubleClick: false, showTips: false, typesetMath: false },
   );
+}
+
+/** Buttons that save the chart in `node`, under the name that `name()` gives at that moment. */
+function pictureButtons(node, name) {
+  const save = async (format) => {
+    const { width, height } = node.layout;
+    download(`${name()}.${format}`, await Plotly.toImage(node, { format, width, height, scale: format === "png" ? 3 : 1 }));
+  };
+  const buttons = ["svg", "png"].map((format) => button(format.toUpperCase(), () => save(format), "link"));
+  return element("span", { className: "save" }, "Save as", ...buttons);
 }

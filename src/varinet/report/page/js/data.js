@@ -8,7 +8,22 @@ function unpack(packed, length) {
   if (typeof packed === "number") return Array(length).fill(packed);
   const [step, text] = packed;
   const bytes = new DataView(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer);
-  return Array.from({ length: bytes.byteLength / 2 }, (_, i) => step * bytes.getInt16(2 * i, true));
+  const read = bytes.byteLength === length ? (i) => bytes.getInt8(i) : (i) => bytes.getInt16(2 * i, true);
+  return Array.from({ length }, (_, i) => step * read(i));
+}
+
+/** Turn one modulator's compact lists, from explorer.py, into objects and maps. */
+function prepare(view) {
+  const curves = new Map(view.curves);
+  view.edges = view.edges.map(([from, to, pooled, low, high, q_varies, stability, group], row) => ({
+    regulator: view.genes[from].name,
+    target: view.genes[to].name,
+    ...{ pooled, low, high, q_varies, stability, group },
+    curve: curves.get(row) ?? (low === pooled && high === pooled ? pooled : null),
+    band: view.bands?.[row],
+  }));
+  view.genes = new Map(view.genes.map((gene) => [gene.name, gene]));
+  view.sets = new Map(view.sets);
 }
 
 function number(value, whole = Number.isInteger(value)) {
@@ -19,12 +34,38 @@ function number(value, whole = Number.isInteger(value)) {
   return text.replaceAll("-", "−");
 }
 
+const mean = (values) => values.reduce((a, b) => a + b, 0) / values.length;
 const arrow = (edge) => `${edge.regulator} → ${edge.target}`;
+const touches = (edge, gene) => edge.regulator === gene || edge.target === gene;
 const varies = (edge) => edge.q_varies !== null && edge.q_varies < RUN.fdr;
 const unstable = (edge) => edge.stability !== null && edge.stability < RUN.stable;
 
-/** An edge's strength in every sample of its modulator's `view`. */
+/** The edge between two genes, in that direction or else the other. Failing both, a pair with no numbers. */
+function edgeBetween(view, regulator, target) {
+  const find = (a, b) => view.edges.find((edge) => edge.regulator === a && edge.target === b);
+  const none = { regulator, target, absent: true, q_varies: null, stability: null };
+  return find(regulator, target) ?? find(target, regulator) ?? none;
+}
+
+/** An edge's strength in every sample. Its mean stands in if the page had no room for its curve. */
 function strengths(view, edge) {
-  edge.unpacked ??= unpack(edge.curve, view.samples.length);
+  edge.unpacked ??= unpack(edge.curve ?? edge.pooled, view.samples.length);
   return edge.unpacked;
+}
+
+/** A gene's value in every sample, or null if the page had no room for it. */
+function expression(view, gene) {
+  const [middle, packed] = view.genes.get(gene).expression ?? [];
+  return packed === undefined ? null : unpack(packed, view.samples.length).map((value) => middle + value);
+}
+
+/** A gene's mean level around the place `x` of the modulator, in standard deviations; null if not held. */
+function levelAt(view, gene, x) {
+  const { levels: packed } = view.genes.get(gene);
+  if (packed === undefined) return null;
+  const levels = unpack(packed, view.steps.length);
+  const next = view.steps.findIndex((step) => step >= x);
+  if (next <= 0) return levels.at(next);
+  const share = (x - view.steps[next - 1]) / (view.steps[next] - view.steps[next - 1]);
+  return levels[next - 1] + share * (levels[next] - levels[next - 1]);
 }

@@ -18,3 +18,8 @@ function whenSized(node, act) {
     width = node.clientWidth;
   }).observe(node);
 }
+
+function download(name, content) {
+  const href = typeof content === "string" ? content : URL.createObjectURL(content);
+  element("a", { href, download: name.replace(/[^\p{L}\p{N}.+-]+/gu, "_") }).click();
+}

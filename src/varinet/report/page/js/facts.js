@@ -1,42 +1,55 @@
 // The words and numbers beside the network.
 
-function showEdgeFacts({ view, edge, sample }) {
-  const facts = {
-    here: strengths(view, edge)[sample],
-    pooled: edge.pooled,
-    low: edge.low,
-    high: edge.high,
-    q_varies: edge.q_varies,
-    stability: edge.stability,
-  };
-  for (const [name, value] of Object.entries(facts)) {
-    byId(`fact-${name}`).textContent = number(value, false);
-    byId(`fact-${name}`).parentElement.hidden = view.pooled && !["pooled", "stability"].includes(name);
+function showFacts(shown) {
+  const { view, gene, set, edge, scene } = shown;
+  const fixed = !view.pooled && scene.edges.length && scene.edges.every((one) => typeof one.curve === "number");
+  byId("scope").textContent = `${scene.words}${fixed ? " Those drawn are the same in every sample." : ""}`;
+  byId("focus").hidden = !gene && !set;
+  byId("focus-name").textContent = gene ?? set?.name ?? "";
+  byId("focus-words").textContent = gene ? geneWords(view, view.genes.get(gene)) : (set?.said ?? "");
+  byId("level-panel").hidden = !gene || view.pooled || !view.genes.get(gene).expression;
+  byId("level-key").hidden = view.pooled;
+  byId("edge-panel").hidden = !edge;
+  byId("facts").hidden = !edge || Boolean(edge.absent);
+  byId("curve-panel").hidden = byId("facts").hidden || view.pooled || edge.curve === null;
+  byId("scatter-panel").hidden = !edge || ![edge.regulator, edge.target].every((name) => view.genes.get(name).expression);
+  byId("quarters").hidden = view.pooled || Boolean(view.classes);
+  byId("band-words").hidden = !edge?.band;
+  for (const node of document.querySelectorAll("[data-end]")) node.textContent = view.ends[node.dataset.end];
+  if (!edge) return;
+  byId("edge-words").textContent = edgeWords(view, edge);
+  byId("edge-words").classList.toggle("varies", varies(edge));
+  if (!edge.absent) showEdgeNumbers(shown);
+}
+
+function geneWords(view, { said }) {
+  if (!view.tested) return "";
+  if (said === undefined) return "This page has no room for its tests; scan/genes.tsv has them.";
+  return said || `Its level, spread and wiring show no clear change with ${view.name}.`;
+}
+
+function edgeWords(view, edge) {
+  if (edge.absent) {
+    const whole = (gene) => view.edges.filter((one) => touches(one, gene)).length === view.genes.get(gene).edges;
+    if (whole(edge.regulator) || whole(edge.target)) return "No edge between these two genes was selected.";
+    return "This page holds no edge between these two genes; edges.tsv may have a weak one.";
   }
-  [byId("low-end").textContent, byId("high-end").textContent] = view.ends;
   const words = [];
   if (varies(edge)) words.push(`This edge varies with ${view.name}.`);
   else if (edge.q_varies !== null) words.push("No significant change: a slope in its curve may be noise.");
   if (varies(edge) && typeof edge.curve === "number") words.push("The networks hold it constant; its ends come from the test.");
+  if (edge.curve === null) words.push("This page has no room for its curve, and draws its mean for every sample.");
   if (unstable(edge)) words.push(`It was selected again in only ${Math.round(100 * edge.stability)}% of half-samples.`);
   if (edge.group) words.push(`The data cannot tell ${edge.regulator} apart from ${edge.group} as the source.`);
-  byId("edge-words").textContent = words.join(" ");
-  byId("edge-words").classList.toggle("varies", varies(edge));
+  return words.join(" ");
 }
 
-function showPlace({ view, sample }) {
-  const value = view.classes?.[view.x[sample]] ?? view.values[sample];
-  const place = view.classes ? value : `${value} (sample ${view.samples[sample]})`;
-  byId("place").textContent = place;
-  byId("slider").value = sample;
-  byId("slider").ariaValueText = place;
-  if (view.classes) byId("classes").value = view.x[sample];
-}
-
-function showScope({ view, gene }, { edges }) {
-  const some = (all) => (edges.length < all ? `${edges.length} of ${number(all)}` : `all ${all}`);
-  const shown = gene ? `Edges of ${gene}: ${some(view.genes.get(gene).edges)}.` : `Leading edges: ${some(view.total)}.`;
-  const fixed = !view.pooled && edges.every((edge) => typeof edge.curve === "number");
-  byId("scope").textContent = `${shown} ${fixed ? "These are the same in every sample." : "Choose an arrow or a gene."}`;
-  byId("whole").hidden = !gene;
+function showEdgeNumbers({ view, edge, sample }) {
+  const { pooled, low, high, q_varies, stability } = edge;
+  const here = edge.curve === null ? null : strengths(view, edge)[sample];
+  for (const [name, value] of Object.entries({ here, pooled, low, high, q_varies, stability })) {
+    byId(`fact-${name}`).textContent = number(value, false);
+    byId(`fact-${name}`).parentElement.hidden = view.pooled && !["pooled", "stability"].includes(name);
+  }
+  byId("here").textContent = view.classes ? `in ${view.classes[view.x[sample]]}` : "in this sample";
 }

@@ -1,44 +1,46 @@
-// Start the page: fill the tables and charts, and show one modulator at a time.
+// Start the page: fill the tables and charts, and lead from them into the network view.
 
-const CHIPS = document.querySelectorAll(".chips button");
+const STACKED = 900; // as in explorer.css
 
-function showModulator(index) {
-  for (const part of document.querySelectorAll("[data-view]")) part.hidden = Number(part.dataset.view) !== index;
-  if (byId("modulator")) byId("modulator").value = index;
-  for (const chip of CHIPS) chip.ariaPressed = Number(chip.value) === index;
-  explore(RUN.views[index]);
+/** On a narrow screen the network comes first, and what is said of a gene or an edge lies below it. */
+function bringIntoView({ gene, edge }) {
+  const place = innerWidth > STACKED ? "explorer" : edge ? "edge-panel" : gene ? "focus" : "explorer";
+  byId(place).scrollIntoView();
+  byId(place).focus({ preventScroll: true });
 }
 
-/** Cells that name an edge or a gene lead to it in the network view. */
+const follow = (where) => () => lead(where, () => bringIntoView(where));
+
+/** What clicking a cell does: follow its row's own lead, or go to the edge or gene that it names. */
 function linksFor(view) {
-  const goTo = (act, place) => () => {
-    act();
-    byId("edge").focus({ preventScroll: true });
-    requestAnimationFrame(() => place().scrollIntoView()); // once the network has its new height
-  };
-  const stacked = () => byId("edge").offsetTop > byId("network").offsetTop;
-  return (column, text, lead) => {
-    if (lead) [column, text] = lead.edge ? ["edge", lead.edge.join(" → ")] : ["gene", lead.gene];
-    const edge = ["edge", "feature"].includes(column) && view?.edges.find((one) => arrow(one) === text);
-    if (edge) return goTo(() => chooseEdge(edge), () => (stacked() ? byId("edge").parentElement : byId("explorer")));
-    const gene = ["gene", "regulator", "target"].includes(column) && view?.genes.has(text);
-    return gene ? goTo(() => chooseGene(text), () => byId("explorer")) : null;
+  return (column, text, own) => {
+    if (own) return own.set && !view.sets.has(own.set) ? null : follow(own);
+    const genes = ["edge", "feature"].includes(column) ? text.split(" → ") : ["gene", "regulator", "target"].includes(column) ? [text] : [];
+    if (!genes.length || !genes.every((gene) => view?.genes.has(gene))) return null;
+    return follow(genes.length > 1 ? { edge: genes } : { gene: text });
   };
 }
 
-for (const view of RUN.views) view.genes = new Map(view.genes);
+RUN.views.forEach(prepare);
 for (const holder of document.querySelectorAll("[data-table]")) {
   const view = RUN.views[holder.closest("[data-view]")?.dataset.view];
-  makeTable(holder, RUN.tables[holder.dataset.table], linksFor(view));
-}
-for (const node of document.querySelectorAll("[data-lead]")) {
-  node.onclick = linksFor(RUN.views[node.closest("[data-view]").dataset.view])("", "", JSON.parse(node.dataset.lead));
+  makeTable(holder, RUN.tables[holder.dataset.table], linksFor(view), view?.name);
 }
 for (const node of document.querySelectorAll("[data-chart]")) {
   const { traces, layout } = RUN.charts[node.dataset.chart];
   whenSized(node, () => chart(node, traces, layout));
+  node.after(pictureButtons(node, () => node.getAttribute("aria-label")));
 }
-if (byId("modulator")) byId("modulator").onchange = ({ target }) => showModulator(Number(target.value));
-for (const chip of CHIPS) chip.onclick = () => showModulator(Number(chip.value));
+for (const node of document.querySelectorAll("[data-lead]")) node.onclick = follow(JSON.parse(node.dataset.lead));
+// The bar's links only scroll, since the address is the view's.
+for (const link of document.querySelectorAll("nav a")) {
+  link.onclick = (event) => {
+    event.preventDefault();
+    byId(link.hash.slice(1)).scrollIntoView();
+  };
+}
+const switchTo = (index) => go({ modulator: RUN.views[index].key });
+if (byId("modulator")) byId("modulator").onchange = ({ target }) => switchTo(target.value);
+for (const chip of document.querySelectorAll(".chips button")) chip.onclick = () => switchTo(chip.value);
 startExplorer();
-showModulator(0);
+if (KEYS.some((key) => key !== "modulator" && asked[key])) bringIntoView({ gene: shown.gene, edge: asked.from });

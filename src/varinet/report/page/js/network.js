@@ -1,21 +1,23 @@
 // Draw a network with Plotly. The axes are in pixels, so that arrows can stop at their labels' borders.
 
 const ruler = document.createElement("canvas").getContext("2d");
+const TOP = 48; // leaves room for the title
 
 /** Each gene's label as a box in pixels, in a type size at which the longest fits its cell. */
-function labelBoxes(places, width) {
+function labelBoxes({ places, columns = 0 }, width) {
   const span = (axis) => Math.max(0, ...[...places.values()].map((place) => place[axis]));
-  const cell = Math.min(width / (span(0) + 1), 170);
-  const rise = Math.min(Math.max(580 / (span(1) + 0.5), 96), 150);
+  const across = Math.max(span(0), columns);
+  const cell = Math.min(width / (across + 1), 170);
+  const rise = Math.min(Math.max(460 / (span(1) + 0.5), 80), 140);
   ruler.font = `100px ${FONT}`;
   const ems = (gene) => ruler.measureText(shortened(gene, RUN.longestLabel)).width / 100;
   const size = Math.min(13, (0.88 * cell - 8) / Math.max(1, ...[...places.keys()].map(ems)));
-  const left = (width - cell * span(0)) / 2;
+  const left = (width - cell * across) / 2;
   const boxes = new Map();
   for (const [gene, [x, y]] of places) {
-    boxes.set(gene, { x: left + cell * x, y: 26 + rise * y, w: (size * ems(gene)) / 2 + 5, h: size / 2 + 6 });
+    boxes.set(gene, { x: left + cell * x, y: TOP + rise * y, w: (size * ems(gene)) / 2 + 5, h: size / 2 + 6 });
   }
-  return { boxes, size, height: 52 + rise * span(1) };
+  return { boxes, size, height: TOP + 26 + rise * span(1) };
 }
 
 /** Points along a gentle arc from one label to another, without those under either label. */
@@ -60,34 +62,49 @@ function edgeTraces(edge, points, strength, largest, chosen) {
   ];
 }
 
-function drawNetwork(node, { edges, places }, { view, sample, gene, edge: chosen }) {
-  const { boxes, size, height } = labelBoxes(places, node.clientWidth);
-  // Many arrowheads do not fit around one label, so a searched gene keeps a wider berth.
-  if (gene) boxes.get(gene).berth = Math.min(1.7 * edges.length, 0.1 * node.clientWidth);
+/** White at the mean, and a light tint of the sign's colour from one standard deviation away. */
+function levelColour(level) {
+  const share = 0.6 * Math.min(Math.abs(level ?? 0), 1);
+  const full = level > 0 ? COLOUR.positive : COLOUR.negative;
+  const mixed = [1, 3, 5].map((at) => Math.round(255 + share * (parseInt(full.slice(at, at + 2), 16) - 255)));
+  return `rgb(${mixed})`;
+}
+
+/** `panel` is one of `panels`. */
+function drawNetwork(node, panel, { view, scene, centre, edge: chosen }) {
+  const { edges } = scene;
+  const { boxes, size, height } = labelBoxes(scene, node.clientWidth);
+  // Many arrowheads do not fit around one label, so the gene in the middle keeps a wider berth.
+  if (centre) boxes.get(centre).berth = Math.min(1.7 * edges.length, 0.1 * node.clientWidth);
   const traces = edges.flatMap((edge) => {
     const paired = edges.some((back) => back.regulator === edge.target && back.target === edge.regulator);
     const points = arc(boxes.get(edge.regulator), boxes.get(edge.target), paired);
-    return edgeTraces(edge, points, strengths(view, edge)[sample], view.largest, edge === chosen);
+    return points.length ? edgeTraces(edge, points, panel.strength(edge), view.largest, edge === chosen) : [];
   });
-  const annotations = [...boxes].map(([name, { x, y }]) => ({
-    x,
-    y,
-    name,
-    text: plain(shortened(name, RUN.longestLabel)),
-    showarrow: false,
-    captureevents: true,
-    borderpad: 2,
-    bordercolor: COLOUR.grey,
-    bgcolor: name === gene ? COLOUR.ink : "white",
-    font: { size, color: name === gene ? "white" : COLOUR.ink },
-  }));
-  return chart(node, traces, {
+  const labels = [...boxes].map(([name, { x, y }]) => {
+    const level = panel.level(name);
+    return {
+      ...{ x, y, name, showarrow: false, captureevents: true, borderpad: 2, font: { size } },
+      text: plain(shortened(name, RUN.longestLabel)),
+      hovertext: level === null ? undefined : `${plain(name)}<br>level ${number(level, false)} standard deviations`,
+      hoverlabel: { bgcolor: "white" },
+      bordercolor: name === centre ? COLOUR.ink : COLOUR.grey,
+      borderwidth: name === centre ? 2 : 1,
+      bgcolor: levelColour(level),
+    };
+  });
+  const listening = Boolean(node.on);
+  chart(node, traces, {
     height,
-    annotations,
+    title: { text: plain(shortened(panel.title, 56)), font: { size: 14, weight: 650 }, x: 0.01, y: 1, yanchor: "top", pad: { t: 6 } },
+    annotations: labels,
     showlegend: false,
     hoverdistance: 14,
     margin: { l: 0, r: 0, t: 0, b: 0 },
     xaxis: { visible: false, range: [0, node.clientWidth] },
     yaxis: { visible: false, range: [height, 0] },
   });
+  if (listening) return;
+  node.on("plotly_clickannotation", ({ annotation }) => chooseGene(annotation.name));
+  node.on("plotly_click", ({ points }) => chooseEdge(points[0].data.meta));
 }

@@ -1,7 +1,6 @@
 // The chosen edge's two genes against each other, with a least-squares line for each group of samples.
 
 function trend(x, y) {
-  const mean = (values) => values.reduce((a, b) => a + b, 0) / values.length;
   const [mx, my] = [mean(x), mean(y)];
   const xy = mean(x.map((v, i) => (v - mx) * (y[i] - my)));
   const xx = mean(x.map((v) => (v - mx) ** 2));
@@ -22,8 +21,7 @@ function scatterGroups(view, sample) {
 }
 
 function drawScatter(node, { view, edge, sample }) {
-  const values = (gene) => unpack(view.genes.get(gene).expression, view.samples.length);
-  const [regulator, target] = [values(edge.regulator), values(edge.target)];
+  const [regulator, target] = [expression(view, edge.regulator), expression(view, edge.target)];
   const dots = [];
   const lines = [];
   scatterGroups(view, sample).forEach(({ name, colour: color, has }, group) => {
