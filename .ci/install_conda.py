@@ -1,4 +1,4 @@
-"""install_conda.py PREFIX: install conda from conda-forge, with the conda project's own py-rattler."""
+"""install_conda.py PREFIX PACKAGE: install it from conda-forge, with the conda project's own py-rattler."""
 
 import asyncio
 import sys
@@ -6,9 +6,9 @@ import sys
 from rattler import VirtualPackage, install, solve
 
 
-async def main(prefix: str) -> None:
-    packages = await solve(["conda-forge"], ["conda"], virtual_packages=VirtualPackage.detect())
+async def main(prefix: str, name: str) -> None:
+    packages = await solve(["conda-forge"], [name], virtual_packages=VirtualPackage.detect())
     await install(packages, prefix, show_progress=False)
 
 
-asyncio.run(main(sys.argv[1]))
+asyncio.run(main(*sys.argv[1:]))

@@ -14,10 +14,11 @@ from varinet.text import read_result
 
 def test_each_of_the_demos_figures_has_its_formats_its_numbers_and_its_label(demo_run):
     folder = demo_run / "figures/gemcitabine"
-    for name in ("network", "hubs", "regulator_change", "edges", "scatter", "modulator", "kernel", "tuning"):
+    names = "summary markers network difference hubs regulator_change edges scatter modulator kernel tuning"
+    for name in names.split():
         assert {path.suffix for path in folder.glob(f"{name}.*")} == {".pdf", ".png", ".svg", ".tsv"}
         assert "Simulated data" in (folder / f"{name}.svg").read_text(encoding="utf-8")
-    drawn = read_result(folder / "network.tsv").query("panel == 'High gemcitabine'")
+    drawn = read_result(folder / "network.tsv").query("panel == 'gemcitabine: resistant'")
     stored = drawn.merge(load(demo_run, "gemcitabine").edges(), on=["regulator", "target"])
     assert len(stored) == len(drawn) > 10 and stored["strength"].tolist() == pytest.approx(
         stored["high"].tolist()

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 
+from varinet import load
 from varinet.reference import gene_table, go_sets
 from varinet.studies import demo
 from varinet.text import read_result
@@ -52,6 +53,14 @@ def test_the_demo_recovers_its_network_and_says_that_it_is_simulated(demo_run):
     report = (demo_run / "report.html").read_text()
     assert "Simulated data" in report
     assert "Score against the planted network" in report
+
+
+def test_each_kind_of_change_is_planted_and_found(demo_run):
+    kinds = read_result(demo_run / "demo" / "kinds.tsv")
+    assert list(kinds["kind"]) == list(demo.KINDS) and kinds["found"].all() and (kinds["z"] > 0).all()
+    # A fixed edge whose regulator spreads is a change in co-expression, and in nothing else.
+    edges = load(demo_run, "palbociclib").edges("ESR1", "MUC1")
+    assert edges["q_varies"].item() > 0.05
 
 
 def test_the_edges_behind_relapse_lead_xprediction(demo_run):

@@ -1,7 +1,7 @@
 # The demo: a simulated drug screen, and the fit's score against the network that was planted in it.
 #
 # Needs: the `demo:` section; the score needs store/{modulator}.
-# Makes: the screen's files and demo/truth.tsv, then demo/score.tsv and its section of the report.
+# Makes: the screen's files and demo/truth.tsv, then demo/{score,kinds}.tsv and their section of the report.
 
 DEMO = OUT / SETTINGS.demo.FOLDER
 
@@ -32,9 +32,11 @@ rule simulate_demo:
 rule score_demo:
     input:
         edges=rules.edges.output.edges,
+        stores=each_modulator(STORE),
         truth=DEMO / "truth.tsv",
     output:
         score=DEMO / "score.tsv",
+        kinds=DEMO / "kinds.tsv",
         section=DEMO / "section.json",
     log:
         OUT / "logs/score_demo.log",

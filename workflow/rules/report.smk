@@ -18,9 +18,8 @@ rule figures:
         change=rules.summarise.output.change,
     output:
         files=captioned(
-            figure_files(
-                "network", "hubs", "regulator_change", "edges", "scatter", "modulator", "kernel", "tuning"
-            )
+            figure_files("summary", "markers", "network", "difference", "hubs", "regulator_change")
+            + figure_files("edges", "scatter", "modulator", "kernel", "tuning")
         ),
     log:
         OUT / "logs/{modulator}/figures.log",

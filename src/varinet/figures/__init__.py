@@ -7,9 +7,13 @@ from typing import Any
 _HOMES = {
     "draw_network": "arrows",
     "network_layout": "layout",
+    "plot_difference": "network",
     "plot_edge": "curve",
+    "plot_findings": "summary",
     "plot_hubs": "regulators",
     "plot_kernel_weights": "kernel",
+    "plot_level": "markers",
+    "plot_markers": "markers",
     "plot_modulator": "modulator",
     "plot_network": "network",
     "plot_regulator_change": "regulators",

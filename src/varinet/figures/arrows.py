@@ -18,9 +18,8 @@ from matplotlib.textpath import text_to_path
 from varinet.analysis.labels import Labels
 from varinet.figures.layout import ROW, network_layout
 from varinet.figures.palette import GREY, INK, LIGHT, NEGATIVE, POSITIVE, VARIES
-from varinet.figures.style import canvas, say_empty
+from varinet.figures.style import FONT_SIZE, canvas, say_empty
 
-LARGEST_FONT = 8.5
 PAD = 0.25  # around a label, in font sizes
 STEPS = np.linspace(0, 1, 400)
 DASHES = (0, (2, 1.2))
@@ -107,7 +106,7 @@ class _Label(Text):
         """The font's size, at the figure's present resolution."""
         corners = self.get_transform().transform([(0, 0), (1, ROW)])
         width, height = np.abs(corners[1] - corners[0])
-        return float(min(LARGEST_FONT * self.figure.dpi / 72, 0.8 * width / (self.ems + 0.5), height / 2.2))
+        return float(min(FONT_SIZE * self.figure.dpi / 72, 0.8 * width / (self.ems + 0.5), height / 2.2))
 
     def covers(self, offsets: np.ndarray) -> np.ndarray:
         """Which points, in pixels from the label's middle, lie on its box or just beside it."""

@@ -45,7 +45,7 @@ def plot_enrichment(terms: pd.DataFrame, top: int = 5, *, title: str = "", ax: A
         rows = np.arange(len(shown))
         bars = ax.barh(rows, lengths, 0.7, color=fills, edgecolor=edges)
         counts = [f"{row.overlap}/{row.term_size}" for row in shown.itertuples()]
-        ax.bar_label(bars, counts, padding=3, fontsize=7.5)
+        ax.bar_label(bars, counts, padding=3)
         ax.set_yticks(rows, [name if len(name) <= 46 else name[:45] + "…" for name in shown["name"]])
         ax.tick_params(axis="y", length=0)
         first = shown.iloc[0]

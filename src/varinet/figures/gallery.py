@@ -10,7 +10,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from varinet.analysis.ends import Ends, with_ends
 from varinet.analysis.evidence import EDGE, one_per_pair
+from varinet.analysis.findings import Findings, q_words
 from varinet.analysis.labels import Labels
 from varinet.analysis.summaries import hubs, median_networks, regulator_change
 from varinet.config.model import CALLED
@@ -23,11 +25,13 @@ from varinet.figures.diagnostics import kernel_table, modulator_counts, tuning_t
 from varinet.figures.kernel import plot_kernel_weights
 from varinet.figures.layout import network_layout
 from varinet.figures.leading import leading_edges, with_stability
+from varinet.figures.markers import draw_markers, marker_table
 from varinet.figures.modulator import plot_modulator
-from varinet.figures.network import draw_leading
-from varinet.figures.regulators import draw_change, draw_hubs, top_changes, top_hubs
+from varinet.figures.network import difference_table, draw_difference, draw_leading
+from varinet.figures.regulators import draw_change, draw_hubs, top_changes, top_hubs, with_group_names
 from varinet.figures.scatter import draw_scatter, scatter_table
 from varinet.figures.style import panels, save, say_empty
+from varinet.figures.summary import summary_figure
 from varinet.figures.tuning import plot_tuning
 
 if TYPE_CHECKING:
@@ -50,6 +54,7 @@ def save_figures(
     `rankings` are the tables of hubs and of regulator change, if they have been worked out already.
     """
     settings, summaries = settings or ReportSettings(), summaries or SummarySettings()
+    model = with_ends(model, settings.ends.get(model.modulator_.name))
     rankings = rankings or (
         hubs(median_networks(model, settings=summaries), summaries),
         regulator_change(model, summaries),
@@ -70,9 +75,19 @@ def _figures(
     some = f"The {MOST_GROUPS} largest of {classes} classes." if classes > MOST_GROUPS else ""
     yield "network", _networks(model, leading), f"{_about(leading, len(edges))}{some}"
     central, change = top_hubs(rankings[0]), top_changes(rankings[1])
-    yield "hubs", (draw_hubs(central, summaries.hubs_by, units), central), ""
+    yield (
+        "hubs",
+        (draw_hubs(with_group_names(central, model, summaries), summaries.hubs_by, units), central),
+        "",
+    )
     if is_pooled(model):
         return
+    found = Findings(model)
+    yield "summary", summary_figure(found), ""
+    markers = marker_table(found)
+    yield "markers", (draw_markers(modulator_axis(model), markers), markers), ""
+    changed, title = difference_table(model, leading)
+    yield "difference", (draw_difference(changed, title, found.labels.genes, None), changed), ""
     yield "regulator_change", (draw_change(change, units, summaries.supported_only), change), ""
     surest = one_per_pair(edges.head(2 * CLOSE_UPS)).head(CLOSE_UPS)
     yield "edges", _close_ups(model, surest, draw_curve, curve_table), ""
@@ -96,11 +111,12 @@ def _networks(model: NetworkProfiler, edges: pd.DataFrame) -> Drawn:
         strengths = {"All samples": edges["pooled"]}
     elif axis.classes:
         strengths = {
-            f"{name}: {group.name}": model.curves(edges, group.samples[:1])[:, 0]
+            _titled(name, group.name): model.curves(edges, group.samples[:1])[:, 0]
             for group in axis.main_groups()
         }
     else:
-        strengths = {f"Low {name}": edges["low"], f"High {name}": edges["high"]}
+        ends = Ends.of(model)
+        strengths = {_titled(name, ends.low): edges["low"], _titled(name, ends.high): edges["high"]}
     layout, names = network_layout(edges), Labels.of(model).genes
     width, height = network_size(layout.rename(index=names))
     columns = min(len(strengths), 3 if len(strengths) != 4 else 2)
@@ -116,6 +132,10 @@ def _networks(model: NetworkProfiler, edges: pd.DataFrame) -> Drawn:
     return figure, pd.concat(parts)
 
 
+def _titled(modulator: str, group: str) -> str:
+    return group if modulator in group else f"{modulator}: {group}"
+
+
 def _close_ups(
     model: NetworkProfiler,
     edges: pd.DataFrame,
@@ -128,7 +148,7 @@ def _close_ups(
         for (regulator, target, q), ax in zip(edges[[*EDGE, "q_varies"]].to_numpy(), axes, strict=False):
             table, names = numbers(model, regulator, target), (labels.gene(regulator), labels.gene(target))
             draw(modulator_axis(model), table, *names, ax)
-            test = "" if pd.isna(q) else f" (q = {q:.2g})" if q < CALLED else " (no clear change)"
+            test = "" if pd.isna(q) else f" ({q_words(q)})" if q < CALLED else " (no clear change)"
             ax.set_title(" → ".join(names) + test)
             parts.append(table.assign(regulator=regulator, target=target))
         if edges.empty:

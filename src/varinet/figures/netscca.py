@@ -32,9 +32,7 @@ def plot_loadings(
         rows = np.arange(len(largest))
         ax.barh(rows, largest, 0.7, color=[POSITIVE if value > 0 else NEGATIVE for value in largest])
         ax.axvline(0, color=GREY, linewidth=0.7)
-        ax.set_yticks(
-            rows, [name if len(name) <= 18 else name[:17] + "…" for name in largest.index], fontsize=7.5
-        )
+        ax.set_yticks(rows, [name if len(name) <= 18 else name[:17] + "…" for name in largest.index])
         ax.tick_params(axis="y", length=0)
         ax.spines["left"].set_visible(False)
         more = f" ({len(largest)} of {len(present):,})" if len(present) > top else ""

@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
+from varinet.analysis.ends import Ends
 from varinet.analysis.labels import Labels, shown
 from varinet.analysis.summaries import hubs, median_networks, regulator_change
 from varinet.config.summaries import SummarySettings
@@ -65,7 +66,12 @@ def plot_hubs(
     """The best-connected genes in the median network of each end of the modulator, or of each class."""
     settings = settings or SummarySettings()
     table = top_hubs(hubs(median_networks(model, settings=settings), settings), top)
-    return draw_hubs(Labels.of(model).beside(table), settings.hubs_by, settings.units or model.units, ax)
+    table = with_group_names(Labels.of(model).beside(table), model, settings)
+    return draw_hubs(table, settings.hubs_by, settings.units or model.units, ax)
+
+
+def with_group_names(table: pd.DataFrame, model: NetworkProfiler, settings: SummarySettings) -> pd.DataFrame:
+    return table if settings.groups else table.assign(group=table["group"].map(Ends.of(model).group))
 
 
 def draw_hubs(table: pd.DataFrame, by: str, units: str, ax: Axes | None = None) -> Axes:

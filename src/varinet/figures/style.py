@@ -18,17 +18,19 @@ from matplotlib.text import Text
 from matplotlib.ticker import NullFormatter
 from matplotlib.transforms import ScaledTranslation
 
+from varinet.figures.glyphs import cover_glyphs
 from varinet.figures.palette import CYCLE, GREY, INK
 from varinet.paths import ROOT
 from varinet.text import atomic, write_table
 
 FONT = "DejaVu Sans"  # ships with matplotlib, so figures match on every machine
+FONT_SIZE = 8  # of all text but titles
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name such as "$100 dose$" is not a formula
     "text.usetex": False,
     "axes.formatter.use_mathtext": False,
     "font.family": FONT,
-    "font.size": 8.5,
+    "font.size": FONT_SIZE,
     "text.color": INK,
     "axes.prop_cycle": cycler(color=CYCLE),
     "axes.edgecolor": GREY,
@@ -37,7 +39,7 @@ STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlelocation": "left",
-    "axes.titlesize": 10,  # not bold: each further font doubles the time that a PDF takes
+    "axes.titlesize": 9.5,  # not bold: each further font doubles the time that a PDF takes
     "axes.titley": 1.0,  # or every drawing measures the axes to find a place for the title
     "text.hinting": "no_hinting",  # one width in all formats
     "xtick.color": GREY,
@@ -46,7 +48,7 @@ STYLE: dict[Any, Any] = {
     "ytick.labelcolor": INK,
     "lines.linewidth": 1.5,
     "legend.frameon": False,
-    "legend.fontsize": 7.5,
+    "legend.fontsize": FONT_SIZE,
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
     "svg.fonttype": "none",  # labels stay editable
     "svg.hashsalt": "varinet",  # the same figure gives the same bytes
@@ -111,6 +113,10 @@ def legend_below(ax: Axes, handles: Sequence[Any], columns: int) -> None:
     )
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def say_empty(ax: Axes, words: str) -> None:
     """Say why there is nothing to draw."""
     ax.set_axis_off()
@@ -137,8 +143,12 @@ def save(drawn: Figure | Axes, stem: str | Path, table: pd.DataFrame, label: str
     figure = drawn.get_figure(root=True) if isinstance(drawn, Axes) else drawn
     assert figure is not None
     with mpl.rc_context(STYLE):
-        if label:
-            _add_footer(figure, label)
+        footer = _add_footer(figure, label) if label else None
+        if lacking := cover_glyphs(figure, FONT):
+            if footer:
+                footer.remove()
+            _add_footer(figure, f"{label} {lacking}".strip())
+            cover_glyphs(figure, FONT)
         figure.set_dpi(DPI)
         _lay_out_once(figure)
         for suffix, options in FORMATS.items():
@@ -177,9 +187,9 @@ def _use_small_font(figure: Figure) -> None:
             text.set_fontfamily([_small_font(), FONT])
 
 
-def _add_footer(figure: Figure, label: str) -> None:
+def _add_footer(figure: Figure, label: str) -> Text:
     width, height = figure.get_size_inches()
-    lines = textwrap.wrap(label, int(width * 17))
-    room = (0.12 * len(lines) + 0.05) / height
+    lines = textwrap.wrap(label, int(width * 15))
+    room = (0.135 * len(lines) + 0.05) / height
     figure.set_layout_engine("constrained", rect=(0, room, 1, 1 - room))
-    figure.text(0.05 / width, 0.05 / height, "\n".join(lines), color=GREY, fontsize=7, va="bottom")
+    return figure.text(0.05 / width, 0.05 / height, "\n".join(lines), color=GREY, va="bottom")

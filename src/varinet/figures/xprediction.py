@@ -107,7 +107,7 @@ def plot_importance(
         ax.barh(rows, shown["importance"], 0.7, color=fills, edgecolor=BLUE)
         for row, (value, q) in enumerate(zip(shown["importance"], shown["q"], strict=True)):
             text = f" q = {q:.1g}" if q < 0.01 else f" q = {q:.2f}"
-            ax.text(max(value, 0), row, text, va="center", fontsize=7)
+            ax.text(max(value, 0), row, text, va="center")
         names = shown["feature"].map((labels or Labels.in_table(importance)).edge)
         others = [f" (+{count - 1:,})" if count > 1 else "" for count in shown["members"]]
         ax.set_yticks(rows, [_short(name, 30) + more for name, more in zip(names, others, strict=True)])

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from varinet.config.model import CALLED
+from varinet.store.scan import KINDS as SCORED
+from varinet.store.scan import Scan
 
 DRUGS = ("palbociclib", "gemcitabine")
 LINEAGES = ("blood", "breast", "colon", "lung", "ovary", "skin")
@@ -48,6 +50,18 @@ CHANGING = (
 # Co-expressed regulators, each with its sign, that share their targets: a component for NetSCCA to find.
 MODULE = {"IRF1": 1, "NFKB1": 1, "RELA": 1, "STAT1": 1, "PPARG": -1}
 MODULE_TARGETS = ("BIRC3", "CCL2", "CD274", "CXCL8", "ICAM1", "IL6", "ISG15", "PTGS2", "SOD2", "TNFAIP3")
+GLYCOLYSIS = ("ALDOA", "ENO1", "HK2", "LDHA", "PGK1")
+MATRIX = ("ANXA1", "CDH2", "COL1A1", "FN1", "MMP2", "SERPINE1", "SPARC")
+# One change of each kind along the first drug: the genes or the GO term of its finding, and what was done.
+KINDS = {
+    "level": (("ABCB1",), "Resistant lines have more ABCB1"),
+    "set_level": (("GO:0006096",), "Resistant lines have a little more of each of five glycolytic genes"),
+    "wiring": (("CDK2",), "Both edges of CDK2 switch on in resistant lines"),
+    "direct": (("CCNE1", "MCM2"), "CCNE1 → MCM2 turns from negative to positive"),
+    "coexpression": (("ESR1", "MUC1"), "ESR1 → MUC1 is fixed, so their correlation grows with ESR1's spread"),
+    "coherence": (("GO:0062023",), "Seven matrix genes share a hidden signal in resistant lines only"),
+    "spread": (("ESR1",), "ESR1 varies more among resistant lines"),
+}
 _REGULATORS = """
 AR ATF4 CEBPA CEBPB EGR1 ELK1 ESR1 ETS1 FOS FOXA1 FOXO3 GATA3 HIF1A HNF4A IRF1 JUN KLF4 MITF MYB MYC
 NFE2L2 NFKB1 NOTCH1 PAX8 PPARG RELA RUNX1 SMAD3 SNAI2 SOX2 SOX9 SPI1 SREBF1 STAT1 STAT3 TEAD1 TP53 XBP1
@@ -91,7 +105,9 @@ def simulate(lines: int, seed: int) -> Screen:
     programmes = pd.DataFrame(random.normal(size=(lines, 9)), index)
     shared = 0.5 * programmes[wiring.integers(1, 9, len(REGULATORS))].set_axis(REGULATORS, axis=1)
     shared[list(MODULE)] = np.outer(programmes[0], list(MODULE.values()))
-    x = nuisance(REGULATORS) + shared + 0.8 * random.normal(size=shared.shape)
+    own, first = shared + 0.8 * random.normal(size=shared.shape), u[DRUGS[0]]
+    own["ESR1"] *= np.exp(0.8 * first - 0.2)
+    x = nuisance(REGULATORS) + own
     x -= x.mean()
     y = nuisance(TARGETS) + 0.7 * random.normal(size=(lines, len(TARGETS)))
     edges = _plant(wiring, u)
@@ -102,6 +118,9 @@ def simulate(lines: int, seed: int) -> Screen:
     risk = effects[0] + effects[1]
     relapse = np.where(risk / risk.std() + random.normal(0, 0.4, lines) > 0, "yes", "no")
     samples = responses.round(4).assign(lineage=np.array(LINEAGES)[lineage], relapse=relapse)
+    y["ABCB1"] += 0.9 * first
+    y[list(GLYCOLYSIS)] += np.outer(0.25 * first, np.ones(len(GLYCOLYSIS)))
+    y[list(MATRIX)] += np.outer(0.7 * random.normal(size=lines) * (first > 0), np.ones(len(MATRIX)))
     genes = pd.concat([x, y], axis=1).sort_index(axis=1)
     expression = genes * wiring.uniform(0.4, 0.9, genes.shape[1]) + wiring.uniform(6, 10, genes.shape[1])
     return Screen(expression.round(3).copy(), samples, _truth(edges, u, genes.std()))
@@ -125,7 +144,7 @@ def _plant(random: np.random.Generator, u: pd.DataFrame) -> list[Edge]:
         for regulator in random.choice(others, random.integers(1, 4), replace=False, p=reach / reach.sum()):
             weight = random.uniform(0.2, 0.55) * random.choice([1, 1, -1])
             edges.append((str(regulator), target, {}, {"constant": weight}))
-    return edges
+    return [*edges, ("ESR1", "MUC1", {}, {"constant": 0.9})]
 
 
 def _truth(edges: list[Edge], u: pd.DataFrame, deviations: pd.Series) -> pd.DataFrame:
@@ -163,10 +182,26 @@ def score(edges: pd.DataFrame, truth: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns).round(3)
 
 
-def section(scores: pd.DataFrame, table: str) -> dict[str, Any]:
-    """The report's section on the score; `table` is its path in the run's folder."""
+def kinds_found(scan: Scan) -> pd.DataFrame:
+    """The scan's answer to each of `KINDS`. A GO term may have a near-copy that stands for it."""
+    rows = []
+    for kind, (names, planted) in KINDS.items():
+        name, score = SCORED[kind]
+        table = scan.tables[name]
+        table = table[table["modulator"] == DRUGS[0]]
+        if name == "sets":
+            table = table[(table["set"] + table["alike"]).str.contains(names[0])]
+        else:
+            table = table[table.filter(["gene", "regulator", "target"]).isin(names).all(axis=1)]
+        for z, q in table[[score, f"q_{score}"]].to_numpy()[:1]:
+            rows.append((kind, planted, bool(q < CALLED), z, q))
+    return pd.DataFrame(rows, columns=["kind", "planted", "found", "z", "q"])
+
+
+def section(scores: pd.DataFrame, table: str, kinds: str) -> dict[str, Any]:
+    """The report's section on the score. `table` and `kinds` are paths in the run's folder."""
     sentences = [
-        f"Along {row.modulator}, {row.correct} of the {row.planted} planted changes were found, "
+        f"Along {row.modulator}, {row.correct} of the {row.planted} planted changes of an edge were found, "
         f"with {row.called - row.correct} false {'call' if row.called - row.correct == 1 else 'calls'}."
         for row in scores[scores["question"] == "changing edges"].itertuples()
     ]
@@ -181,8 +216,12 @@ def section(scores: pd.DataFrame, table: str) -> dict[str, Any]:
         f"{CALLED:.0%}. Recall is the share of planted edges that were called; precision, the share of calls "
         "that were planted."
     )
+    others = "A fifth of the genes also drift with each drug, and their targets and sets follow them."
     return {
         "title": "Score against the planted network",
         "intro": [intro, " ".join(sentences)],
-        "tables": [{"title": "Found against planted", "path": table, "caption": caption}],
+        "tables": [
+            {"title": f"One change of each kind, along {DRUGS[0]}", "path": kinds, "caption": others},
+            {"title": "Found against planted", "path": table, "caption": caption},
+        ],
     }
