@@ -142,6 +142,13 @@ def test_findings_lead_into_the_network(demo_run, page):
     assert set(labels(page)) <= set(members.loc[members["name"] == page.text("#focus-name"), "gene"])
 
 
+def test_a_samples_profile_leads_into_the_network(demo_run, page):
+    row = read_result(demo_run / "samples/palbociclib/unusual.tsv").query("kind == 'edge'").iloc[0]
+    page.open(demo_run / "report.html", f"#sample={row['sample']}")
+    page.click("#profile button", f"{'high' if row.z > 0 else 'low'} effect of {row['name']} → {row.partner}")
+    assert chosen(page) == f"{row['name']} → {row.partner}" and row["sample"] in page.text("#place")
+
+
 def test_the_address_holds_the_view(demo_run, page):
     def view():
         boxes = [page.value(box) for box in ("#gene", "#sample")]

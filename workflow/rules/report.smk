@@ -48,7 +48,8 @@ rule report:
     input:
         captioned(path for path in ANALYSED if path.suffix == ".png"),
         stores=each_modulator(STORE),
-        tables=[path for path in ANALYSED if path.is_relative_to(OUT / "analysis")],
+        tables=[path for path in ANALYSED if path.is_relative_to(OUT / "analysis")]
+        + each_modulator(rules.samples.output.tables),
         sections=SECTIONS,
         provenance=rules.record.output.provenance,
     output:

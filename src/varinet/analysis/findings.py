@@ -179,7 +179,7 @@ def _grows(row: Any, more: bool) -> bool | None:
 
 
 def _set_name(row: Any) -> str:
-    return f"the {row['name']}" if row["source"] == PROGRAMME else f"“{row['name']}”"
+    return f"the {row['name']}" if row["source"] in (PROGRAMME, "regulon") else f"“{row['name']}”"
 
 
 def _carriers(row: Any, score: str) -> str:

@@ -21,6 +21,7 @@ _HOMES = {
     "plot_tuning": "tuning",
     "save": "style",
     "save_figures": "gallery",
+    "with_ends": "gallery",
 }
 __all__ = list(_HOMES)
 

@@ -19,13 +19,14 @@ from varinet.figures.style import canvas, panels, say_empty, shortened
 if TYPE_CHECKING:
     from varinet.profiler import NetworkProfiler
 
-LINE = 50
+LINE = 48
+AMONG = 3  # as on the report's cards, so that both lead with the same set
 
 
 def summary_table(found: Findings) -> pd.DataFrame:
     rows = []
     for kind, count in found.counts.items():
-        best = found.leading(kind, 1)
+        best = found.leading(kind, AMONG)
         rows.append(
             (kind, count, *((best[0].sentence, best[0].z, best[0].q) if best else ("", np.nan, np.nan)))
         )

@@ -29,8 +29,9 @@ from varinet.report.explorer import LONGEST_LABEL, explorer_data
 from varinet.report.extra import extra_sections
 from varinet.report.findings import Card, cards, findings_table
 from varinet.report.methods import methods
-from varinet.report.packing import as_script
+from varinet.report.packing import Room, as_script
 from varinet.report.run import Run
+from varinet.report.samples import profiles, sample_sections
 from varinet.report.verdict import Verdict, verdict
 from varinet.text import atomic
 
@@ -135,12 +136,14 @@ def _part(model: NetworkProfiler, settings: ReportSettings, run: Run | None, roo
     model = with_ends(model, settings.ends.get(model.modulator_.name))
     edges, found = model.edges(), Findings(model)
     findings = findings_table(found, "scan/findings.tsv" if run else "")
-    analyses = analysis_sections(model, run) if run else []
+    samples = sample_sections(found, run) if run else []
+    analyses = [*samples, *analysis_sections(model, run)] if run else []
     diagnostics = diagnostics_section(model, 0.02 * room)
     dropped = dropped_section(model.data_, "dropped.tsv" if run else "")
     room -= _trim([Section("", tables=[findings]), *analyses, diagnostics, dropped], 0.3 * room)
     room -= sum(len(as_script(chart.data())) for chart in diagnostics.charts)
     view = explorer_data(found, edges, settings, 0.85 * room)
+    view["profiles"] = list(Room(room).take(profiles(samples), 0.03))
     listing = edge_section(model, leading_edges(edges, settings.edges), view, run)
     listing.tables[:0] = leader_tables(model, edges, run)
     _trim([listing], room - len(as_script(view)))

@@ -131,6 +131,7 @@ def edge_section(
         caption = f"{_low_and_high(model)}; pooled is the mean over the samples."
         if "group" in columns:
             caption += " Group names the regulators that cannot be told apart from this one."
+    columns += list(held.filter(["in_prior"]))
     source = "edges.tsv" if run else ""
     if held["stability"].isna().any():
         caption += " A dash is a stability that was not worked out."

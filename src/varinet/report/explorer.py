@@ -168,6 +168,7 @@ def _held(
 def _edge_rows(edges: pd.DataFrame, ids: pd.Index) -> list[list[Any]]:
     """As `prepare` in data.js reads them."""
     table = edges[[*EDGE, "pooled", "low", "high", "q_varies", "stability", "group"]]
+    table = table.join(edges.filter(["in_prior", "sign_agrees"]))
     table = table.round(dict.fromkeys(["pooled", "low", "high", "stability"], 5))
     return rows(table.assign(**{role: ids.get_indexer(edges[role]) for role in EDGE}))
 

@@ -213,8 +213,10 @@ def _scan(model: NetworkProfiler) -> list[str]:
     tables = model.scan_.tables
     pairs, sources = tables["modulators"]["pairs_tested"].iloc[0], tables["sets"]["source"]
     go, found = sources.isin(ONTOLOGIES).sum(), (sources == PROGRAMME).sum()
+    regulons = (sources == "regulon").sum()
     sizes = [
-        (len(sources) - go - found, "given set"),
+        (len(sources) - go - found - regulons, "given set"),
+        (regulons, "regulon"),
         (go, "Gene Ontology term"),
         (found, "co-expression programme"),
     ]
@@ -252,6 +254,11 @@ def _inference(model: NetworkProfiler) -> list[str]:
             "score test of its interaction with the modulator, with outlying residuals capped, a sandwich "
             "variance, and given the target's stronger interactions; edges with a Benjamini–Hochberg q "
             f"under {CALLED} were said to vary."
+        )
+    if (trust := found.get("prior_trust")) is not None:
+        text.append(
+            "Pairs in the prior had a lower penalty and more weight in the control of false discoveries, by "
+            f"the odds with which the most correlated pairs were in it ({trust:.1f})."
         )
     if units := found.get("units"):
         text.append(

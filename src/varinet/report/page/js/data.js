@@ -15,15 +15,16 @@ function unpack(packed, length) {
 /** Turn one modulator's compact lists, from explorer.py, into objects and maps. */
 function prepare(view) {
   const curves = new Map(view.curves);
-  view.edges = view.edges.map(([from, to, pooled, low, high, q_varies, stability, group], row) => ({
+  view.edges = view.edges.map(([from, to, pooled, low, high, q_varies, stability, group, known, agrees], row) => ({
     regulator: view.genes[from].name,
     target: view.genes[to].name,
-    ...{ pooled, low, high, q_varies, stability, group },
+    ...{ pooled, low, high, q_varies, stability, group, known, agrees },
     curve: curves.get(row) ?? (low === pooled && high === pooled ? pooled : null),
     band: view.bands?.[row],
   }));
   view.genes = new Map(view.genes.map((gene) => [gene.name, gene]));
   view.sets = new Map(view.sets);
+  view.profiles = new Map(view.profiles);
 }
 
 function number(value, whole = Number.isInteger(value)) {

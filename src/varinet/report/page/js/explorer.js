@@ -15,8 +15,8 @@ function go(change, { passing = false, then = null } = {}) {
 }
 
 /** Go to a gene, a set or an edge, and leave the last one. */
-function lead({ gene = null, set = null, edge: [from, to] = [null, null] }, then) {
-  go({ gene, set, from, to, page: null }, { then });
+function lead({ gene = null, set = null, edge: [from, to] = [null, null], sample = asked.sample }, then) {
+  go({ gene, set, from, to, sample, page: null }, { then });
 }
 
 function requestDrawing() {

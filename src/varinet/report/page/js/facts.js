@@ -16,10 +16,20 @@ function showFacts(shown) {
   byId("quarters").hidden = view.pooled || Boolean(view.classes);
   byId("band-words").hidden = !edge?.band;
   for (const node of document.querySelectorAll("[data-end]")) node.textContent = view.ends[node.dataset.end];
+  showProfile(shown);
   if (!edge) return;
   byId("edge-words").textContent = edgeWords(view, edge);
   byId("edge-words").classList.toggle("varies", varies(edge));
   if (!edge.absent) showEdgeNumbers(shown);
+}
+
+/** Where the sample on the slider is unusual. The line keeps its height, so that the network stays put. */
+function showProfile({ view, sample }) {
+  const own = view.profiles.get(view.samples[sample]) ?? [];
+  const link = ([words, where]) => (where.gene || where.edge ? button(words, () => lead(where), "link") : words);
+  const listed = own.flatMap((one, i) => [i ? "; " : "", link(one)]);
+  byId("profile").hidden = !view.profiles.size || Boolean(view.classes && !asked.sample);
+  byId("profile").replaceChildren(`${view.samples[sample]} stands out by `, ...(own.length ? listed : ["nothing"]), ".");
 }
 
 function geneWords(view, { said }) {
@@ -40,6 +50,7 @@ function edgeWords(view, edge) {
   if (varies(edge) && typeof edge.curve === "number") words.push("The networks hold it constant; its ends come from the test.");
   if (edge.curve === null) words.push("This page has no room for its curve, and draws its mean for every sample.");
   if (unstable(edge)) words.push(`It was selected again in only ${Math.round(100 * edge.stability)}% of half-samples.`);
+  if (edge.known) words.push(`The prior lists it${edge.agrees === false ? ", with the other sign" : ""}.`);
   if (edge.group) words.push(`The data cannot tell ${edge.regulator} apart from ${edge.group} as the source.`);
   return words.join(" ");
 }

@@ -74,7 +74,7 @@ function makeTable(holder, { columns, whole, rows, total }, link, modulator = ""
 /** As the run writes its tables: a name that a spreadsheet would run as a formula starts with an apostrophe. */
 function tsvCell(value) {
   if (typeof value !== "string") return value ?? "";
-  const text = /^\s*[=+\-@]/.test(value) ? `'${value}` : value;
+  const text = /^('|(?![+-]\d+\.?\d*$)\s*[=+\-@]|[\t\r])/.test(value) ? `'${value}` : value;
   return /["\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
