@@ -123,7 +123,7 @@ def test_mistakes_are_named():
     assert not plt.get_fignums()
 
 
-def test_edges_that_vary_lead_then_the_strong_ones_whose_stability_is_known():
+def test_edges_that_vary_lead_then_the_strongest_whether_or_not_their_stability_is_known():
     rows = {
         "unknown": (0.9, 0.9, 0.9, 0.5, 0.9, np.nan),
         "weak": (0.1, 0.1, 0.1, 0.01, 0.2, 1),
@@ -135,10 +135,10 @@ def test_edges_that_vary_lead_then_the_strong_ones_whose_stability_is_known():
         rows.values(), columns=["pooled", "low", "high", "p_varies", "q_varies", "stability"]
     )
     order = leading_edges(edges.assign(name=list(rows)), 5)["name"].tolist()
-    assert order == ["surest", "varies", "at one end", "weak", "unknown"]
+    assert order == ["surest", "varies", "unknown", "at one end", "weak"]
 
 
-@pytest.mark.parametrize(("kind", "count"), [("classes", 8), ("empty", 8), ("pooled", 2)])
+@pytest.mark.parametrize(("kind", "count"), [("classes", 11), ("empty", 11), ("pooled", 2)])
 def test_the_standard_figures_come_with_their_numbers(kind, count, tmp_path):
     model = fitted(kind)
     figures.save_figures(model, tmp_path)

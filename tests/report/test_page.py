@@ -168,7 +168,7 @@ def test_a_run_too_large_for_the_page_keeps_its_leading_edges_and_says_so(tmp_pa
     rng = np.random.default_rng(0)
     expression = pd.DataFrame(rng.normal(size=(1500, 240))).add_prefix("G").rename("cell {}".format)
     time = pd.Series(rng.uniform(-1, 1, 1500), expression.index, name="time")
-    expression.iloc[:, 120:] += expression.iloc[:, :120].to_numpy()
+    expression.iloc[:, 120:] += sum(np.roll(expression.iloc[:, :120], step, axis=1) for step in range(10)) / 2
     expression["G239"] += 2 * time * expression["G0"]
     genes = list(expression)
     model = NetworkProfiler(subsamples=0, validate_fit=False).fit(expression, time, genes[:120], genes[120:])

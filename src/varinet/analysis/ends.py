@@ -37,7 +37,7 @@ class Ends:
         if values.shape[1] == 1 and is_class(column := values.iloc[:, 0]):
             classes = [str(one) for one in column.cat.remove_unused_categories().cat.categories]
             if given and len(classes) == 2:
-                return cls(name, *given, classes=dict(zip(classes, given, strict=True)))
+                return cls(name, given[0], given[1], classes=dict(zip(classes, given, strict=True)))
             coded = all(map(_CODE.fullmatch, classes))  # "1" or "yes" says nothing without its column
             names = [f"{name} = {one}" if coded else one for one in classes]
             fixed = len(classes) == 2 or bool(column.cat.ordered)

@@ -102,13 +102,6 @@ class RunSettings(_Run, InputSettings):
         folder = Path(str(given.get("outdir") or cls.model_fields["outdir"].default), DemoSettings.FOLDER)
         return {Path(name).stem: folder / name for name in DemoSettings.FILES} | given
 
-    @model_validator(mode="after")
-    def _check_ends(self) -> Self:
-        names = [modulator.name for modulator in self.modulators]
-        if names and (unknown := sorted(self.report.ends.keys() - set(names))) and not self.demo:
-            raise ValueError(f"report.ends names '{unknown[0]}', which is not among the modulators")
-        return self
-
     def gene_set_files(self) -> list[Path]:
         return list(self.enrichment.gmt)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -58,7 +58,7 @@ def _draw_counts(found: Findings, table: pd.DataFrame, ax: Axes | None) -> Axes:
         ax.set(xlim=(0, 1), ylim=(len(table) - 0.5, -0.5), xticks=[], yticks=[])
         ax.set_axis_off()
         for row, (kind, count, sentence) in enumerate(table[["kind", "findings", "leading"]].to_numpy()):
-            style = {"va": "center", "color": INK if count else GREY, "in_layout": False}
+            style: dict[str, Any] = {"va": "center", "color": INK if count else GREY, "in_layout": False}
             ax.text(0, row, textwrap.fill(TITLES[kind], 14), **style)
             ax.text(0.27, row, f"{count:,}", ha="right", **style)
             ax.text(0.31, row, textwrap.fill(sentence, LINE, max_lines=2, placeholder="…"), **style)
