@@ -109,6 +109,7 @@ def test_an_archive_without_the_table_says_what_it_holds(tmp_path):
     assert list((tmp_path / "data").iterdir()) == []
 
 
-def test_sanger_and_kegg_each_state_their_terms_once():
-    sanger, kegg = terms([*SOURCES, "kegg_hsa04110.tsv", "kegg_hsa05221.tsv", "mine.tsv"])
+def test_the_providers_each_state_their_terms_once():
+    collectri, sanger, kegg = terms([*SOURCES, "kegg_hsa04110.tsv", "kegg_hsa05221.tsv", "mine.tsv"])
+    assert "keep their own licences" in collectri
     assert "Commercial use needs" in sanger and "academic users only" in kegg and not terms([NAME])
