@@ -4,12 +4,17 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
+from scipy.sparse.linalg import svds
 
 from varinet.config.model import CALLED
 from varinet.store.scan import KINDS, Scan
 
 NEIGHBOURS = 5
 LISTED = 100  # findings of each modulator and kind in findings.tsv, which should open in a spreadsheet
+SHARED_AXES, SHARED_FROM = (
+    3,
+    100,
+)  # taken out before neighbours are sought, among so many modulators and genes
 CHUNK = 256  # modulators compared with all others at once
 
 
@@ -89,13 +94,19 @@ def levels(scan: Scan) -> pd.DataFrame:
 
 
 def neighbours(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    """For each modulator, those whose `levels` correlate best with its own."""
+    """For each modulator, those whose `levels` correlate best with its own.
+
+    In a large screen the leading axes are what most modulators share, such as an assay's general sensitivity.
+    """
     scores = pd.concat(parts).sort_index().sort_index(axis=1)
     names, values = scores.index.to_numpy(), scores.to_numpy(np.float32, na_value=0, copy=True)
     count = min(NEIGHBOURS, len(names) - 1)
     if count < 1:
         return pd.DataFrame(columns=["modulator", "neighbour", "similarity"])
     values -= values.mean(axis=1, keepdims=True)
+    if min(values.shape) >= SHARED_FROM:
+        axes = svds(values, SHARED_AXES, v0=np.linspace(1, 2, min(values.shape)))[2]
+        values -= values @ axes.T @ axes
     values /= np.linalg.norm(values, axis=1, keepdims=True) + 1e-12
     nearest, similarity = [], []
     for start in range(0, len(names), CHUNK):

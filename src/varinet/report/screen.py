@@ -8,7 +8,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from varinet import __version__
-from varinet.analysis.screen import LISTED, ranked, skipped
+from varinet.analysis.screen import LISTED, SHARED_AXES, SHARED_FROM, ranked, skipped
 from varinet.config.model import CALLED
 from varinet.config.run import ScreenRun
 from varinet.config.screen import NETWORKS
@@ -106,6 +106,8 @@ def write_screen_report(
         networks=data["networks"],
         has_map=data["map"] is not None,
         listed=LISTED,
+        shared_axes=SHARED_AXES,
+        shared_from=SHARED_FROM,
         fdr=CALLED,
         version=__version__,
         palette=palette,
