@@ -138,7 +138,10 @@ def test_findings_lead_into_the_network(demo_run, page):
 
     page.click(".card button", "move together")
     members = model.scan_.tables["members"].merge(model.scan_.sets()[["set", "name"]])
-    assert len(labels(page)) >= 5
+    assert len(labels(page)) >= 5 and page.all("#level")
+    r = model.data_.expression.loc[response.index[: len(response) // 4], list(labels(page))].corr().to_numpy()
+    said = page.text("#focus-words").split(" (sensitive)")[0].split()[-1]
+    assert value(said) == pytest.approx(r[np.triu_indices(len(r), 1)].mean(), abs=0.011)
     assert set(labels(page)) <= set(members.loc[members["name"] == page.text("#focus-name"), "gene"])
 
 

@@ -4,12 +4,13 @@ import copy
 import re
 from functools import cache
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 from small_models import MODULATOR, REGULATOR, TARGET, fitted, screen
 
-from varinet import NetworkProfiler, survival
+from varinet import NetworkProfiler, figures, survival
 from varinet.analysis.ends import Ends, with_ends
 from varinet.analysis.findings import Findings
 from varinet.report.verdict import verdict
@@ -31,6 +32,7 @@ def planted(kind):
         "value": u,
         "ic50": u.rename("LN_IC50"),
         "survival": survival((2 - u).rename("months"), pd.Series(1, u.index, name="died")),
+        "binary": (u > 0).astype(int).rename("er"),
         "flag": (u > 0).map({True: "yes", False: "no"}).rename("smoker"),
         "classes": pd.cut(u, 3, labels=["Basal", "LumA", "Her2"]).astype(str).rename("subtype"),
     }[kind]
@@ -48,6 +50,7 @@ def said(model):
         ("value", "samples with low age", "samples with high age"),
         ("ic50", "sensitive lines", "resistant lines"),
         ("survival", "samples with long survival", "samples with short survival"),
+        ("binary", "samples with er = 0", "samples with er = 1"),
         ("flag", "samples with smoker = no", "samples with smoker = yes"),
     ],
 )
@@ -60,6 +63,13 @@ def test_each_change_is_told_of_the_end_where_it_was_planted(kind, low, high):
         s.replace("B and A", "A and B") for s in sentences
     }
     assert {f"A → B is weaker in {high}", f"B → A is weaker in {high}"} & sentences
+
+
+def test_a_column_of_zeros_and_ones_is_drawn_as_two_classes():
+    ax = figures.plot_edge(with_ends(planted("binary"), ["ER-", "ER+"]), "A", "B")
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["ER-", "ER+"]
+    assert len(ax.collections[0].get_segments()) == 2
+    plt.close(ax.figure)
 
 
 def test_bends_classes_and_given_names():
@@ -119,9 +129,9 @@ SITE = {"column": "site", "share": 0.6, "findings": 2}
         ({"units": 8, "units_found": "Donors were found."}, "Donors were found."),
         (
             {"confounders": [SITE | {"surviving": 1}]},
-            "it is no covariate. Of 2 findings, there remain 1 given site",
+            "site explains 60% of the modulator. Of 2 findings, that leaves 1 given",
         ),
-        ({"confounders": [SITE | {"surviving": 1}]}, "Run again with `--covariate site`"),
+        ({"confounders": [SITE | {"surviving": 1}]}, "run again with `--covariate site`"),
         ({"confounders": [SITE | {"surviving": 0}]}, "but site may be the cause"),
     ],
 )

@@ -29,6 +29,8 @@ class Ends:
     """What to call each class, in their order."""
     fixed: bool = True
     """False for three or more classes with no order, where each edge has its own lowest and highest."""
+    scale: str = ""
+    """What runs from end to end, if the modulator's name does not say it."""
 
     @classmethod
     def of(cls, model: NetworkProfiler) -> Ends:
@@ -47,7 +49,7 @@ class Ends:
         if given:
             return cls(name, *given)
         if modulator.kind == "survival":
-            return cls(name, "long survival", "short survival", WITH)
+            return cls(name, "long survival", "short survival", WITH, scale="risk scores")
         if modulator.kind == "module" or (modulator.kind == "value" and _is_response(model)):
             return cls(name, "sensitive", "resistant", "{} lines")
         if values.shape[1] == 1 and values.iloc[:, 0].nunique() == 2:
@@ -72,7 +74,7 @@ class Ends:
 
     def middle(self, column: str = "") -> str:
         if self.form == WITH or column:
-            return WITH.format(f"mid-range {column or self.modulator}")
+            return WITH.format(f"mid-range {column or self.scale or self.modulator}")
         return self.who("intermediate")
 
     def read(self, shape: str) -> tuple[str, bool]:

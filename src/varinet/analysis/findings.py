@@ -59,7 +59,7 @@ def signed(number: float, digits: int = 2) -> str:
 
 
 def q_words(q: float) -> str:
-    return "q < 0.001" if q < 0.001 else f"q = {q:.2g}"
+    return ("q < 0.001" if q < 0.001 else f"q = {q:.2g}").replace(" ", "\N{NO-BREAK SPACE}")
 
 
 class Findings:
@@ -80,7 +80,9 @@ class Findings:
         name, score = KINDS[kind]
         table = self.tables[name]
         table = table[table[f"q_{score}"] < CALLED]
-        return table.iloc[np.lexsort((-table[score].abs(), table[f"q_{score}"]))]
+        # The middle of a risk score mixes late events with early censoring, so a bend there says less.
+        unclear = table[f"{score}_shape"].isin(["peaks", "dips"]) & (self.model.modulator_.kind == "survival")
+        return table.iloc[np.lexsort((-table[score].abs(), table[f"q_{score}"], unclear))]
 
     def leading(self, kind: str, most: int, distinct: bool = True) -> list[Finding]:
         """With `distinct`, a set is passed over if the genes that carry it carry an earlier one."""
@@ -145,7 +147,8 @@ class Findings:
             compared = self._runs_end_to_end(row["direct_shape"]) or not self.ends.fixed
             sentence = f"{row['name']} is {how[_grows(row, more) if compared else None]} in {who}"
         rivals = f"; or from {self.labels.listed(row['group'])}" if row["group"] else ""
-        return sentence, self._at_the_ends(row, "strength") + rivals
+        bends = row["direct_shape"] in ("peaks", "dips")
+        return sentence, self._at_the_ends(row, "at the ends," if bends else "strength") + rivals
 
     def _set_level(self, row: Any, who: str, more: bool) -> tuple[str, str]:
         sentence = f"{self._have(who)} {'higher' if more else 'lower'} expression of {_set_name(row)}"
@@ -188,7 +191,7 @@ def _carriers(row: Any, score: str) -> str:
 
 def _carried_by_different_genes(sets: pd.DataFrame, score: str, most: int) -> pd.DataFrame:
     """One strong gene carries hundreds of GO terms. The user's sets and the programmes come before those."""
-    sets = sets.iloc[sets["source"].isin(ONTOLOGIES).argsort(kind="stable")]
+    sets = sets.assign(rank=range(len(sets))).iloc[sets["source"].isin(ONTOLOGIES).argsort(kind="stable")]
 
     def fresh() -> Iterator[int]:
         seen: set[str] = set()
@@ -198,4 +201,4 @@ def _carried_by_different_genes(sets: pd.DataFrame, score: str, most: int) -> pd
                 seen.update(genes)
                 yield place
 
-    return sets.iloc[list(islice(fresh(), most))].sort_values(score, key=abs, ascending=False, kind="stable")
+    return sets.iloc[list(islice(fresh(), most))].sort_values("rank")

@@ -56,6 +56,11 @@ class Axis:
     def even_at(self, positions: pd.Series) -> np.ndarray:
         return self.at(positions) if self.classes else positions.to_numpy()
 
+    def real(self, band: pd.DataFrame) -> pd.DataFrame:
+        """A band's rows without those that lie between two classes."""
+        x = self.at(band["position"])
+        return band[np.isclose(x, x.round())] if self.classes else band
+
     def even_ticks(self) -> dict[float, str]:
         """Places on the even scale, with the class or the modulator's own value there."""
         if self.classes:
@@ -109,6 +114,8 @@ def modulator_axis(model: NetworkProfiler, required: bool = False) -> Axis:
     if is_class(values):
         codes = values.cat.remove_unused_categories().cat.codes.astype(float)
         return Axis(modulator.name, codes, position, list(ends.classes.values()), groups)
+    if set(values) == {0, 1}:
+        return Axis(modulator.name, values, position, [ends.low, ends.high], groups)
     label = f"{modulator.name} {SCORES.get(modulator.kind, '')}".strip()
     if not ends.low.endswith(modulator.name) and not ends.low.startswith(modulator.name):
         label += f" ({ends.low} → {ends.high})"

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def curve_table(model: NetworkProfiler, regulator: str, target: str) -> pd.DataFrame:
     """The band's rows and the samples' rows, told apart by `series`. `x` is where `value` is drawn."""
     axis = modulator_axis(model, required=True)
-    band = model.band(regulator, target)
+    band = axis.real(model.band(regulator, target))
     own = model.curves(pd.DataFrame({"regulator": [regulator], "target": [target]}))[0]
     parts = [
         band[["lower", "upper"]].assign(

@@ -13,8 +13,10 @@ def advice(facts: Facts) -> list[str]:
         return []
     steps = []
     if others := sorted(facts["confounders"] or [], key=lambda one: one["surviving"]):
+        column = others[0]["column"]
         steps.append(
-            f"Run again with `--covariate {others[0]['column']}`, unless that is part of what you study."
+            f"If {column} could confound the modulator, and is no part or result of it, run again with "
+            f"`--covariate {column}`."
         )
     elif data.covariates.columns.empty:
         steps.append("If the samples differ in tissue, batch or site, name that column under `--covariate`.")

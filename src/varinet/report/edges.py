@@ -14,14 +14,13 @@ from varinet.analysis.summaries import regulator_change
 from varinet.config.model import CALLED
 from varinet.figures.axis import is_pooled, modulator_axis
 from varinet.report.blocks import Section, Table
-from varinet.report.explorer import CLOSEST
 from varinet.report.run import Run
 from varinet.text import slug
 
 if TYPE_CHECKING:
     from varinet.profiler import NetworkProfiler
 
-LEADERS = 300
+LEADERS, FEW = 300, 5
 
 
 def _named(model: NetworkProfiler, edges: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
@@ -40,7 +39,7 @@ def _low_and_high(model: NetworkProfiler) -> str:
 
 
 def leader_tables(model: NetworkProfiler, edges: pd.DataFrame, run: Run | None) -> list[Table]:
-    """The edges that vary, or come closest, and the regulators that change most."""
+    """The edges that vary, and the regulators that change most."""
     if is_pooled(model) or edges.empty:
         return []
     varying, labels = one_per_pair(edges[edges["q_varies"] < CALLED]), Labels.of(model)
@@ -70,11 +69,7 @@ def leader_tables(model: NetworkProfiler, edges: pd.DataFrame, run: Run | None) 
         tables.append(
             Table("Links that change", caption, frame, "edges.tsv" if run else "", total=len(varying))
         )
-    elif edges["q_varies"].notna().any():
-        caption = f"None is significant; some edges come this close by chance. {_low_and_high(model)}."
-        closest = labels.instead(one_per_pair(edges.head(CLOSEST)))
-        tables.append(Table("The closest candidates", caption, _named(model, closest, columns)))
-    regulators = _changing_regulators(model, run, LEADERS if len(varying) else CLOSEST)
+    regulators = _changing_regulators(model, run, LEADERS if len(varying) else FEW)
     return [*tables, regulators] if len(regulators.frame) else tables
 
 

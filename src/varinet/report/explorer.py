@@ -25,8 +25,6 @@ from varinet.report.packing import BYTES_PER_VALUE, Room, as_script, pack, rows
 if TYPE_CHECKING:
     from varinet.profiler import NetworkProfiler
 
-CLOSEST = 5
-"""The edges with the smallest p-values are held even if they are weak."""
 PER_GENE = 16
 """So many of each gene's best edges are held, beside the run's leading ones."""
 MOST_SAMPLES, MOST_BANDS = 5000, 600
@@ -103,6 +101,7 @@ def _frame_of_reference(found: Findings, axis: Axis, samples: pd.Index) -> dict[
         "axis": axis.label,
         "classes": axis.classes,
         "ends": [ends.low, ends.high],
+        "unordered": not ends.fixed,
         "samples": [labels.sample(sample) for sample in samples],
         "sampleIds": list(samples) if labels.samples else [],
         "fitted": len(model.samples_),
@@ -152,7 +151,7 @@ def _held(
     ]
     pairs, place = pairs_of(ranked), np.arange(len(ranked))
     wanted = [
-        (place < len(drawn)) | pairs.isin(pairs_of(edges.head(CLOSEST))),
+        place < len(drawn),
         (ranked["q_varies"] < CALLED) & (place < leading),
         own == 0,
         pairs.isin(named),
@@ -190,7 +189,7 @@ def _curves(model: NetworkProfiler, edges: pd.DataFrame, samples: pd.Index) -> I
 
 def _bands(model: NetworkProfiler, axis: Axis, edges: pd.DataFrame) -> dict[str, Any]:
     """Each edge's band, and the places on the axis that all bands share."""
-    bands = model.bands(edges)
+    bands = axis.real(model.bands(edges))
     values = bands[["estimate", "lower", "upper"]].to_numpy().reshape(len(edges), -1, 3)
     return {
         "bands": [[pack(column) for column in own.T] for own in values],

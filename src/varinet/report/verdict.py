@@ -32,7 +32,8 @@ CONFOUNDED = 0.3
 """The share of the modulator that covariates must explain to be worth a warning."""
 MEANING = {
     "module": "The modulator is one score for {}: the higher, the more resistant.",
-    "survival": "The modulator is a risk score from {}: high for an early event, low for long survival.",
+    "survival": "The modulator is a risk score from {}: high for an early event, low for long survival. "
+    "Samples that were censored early lie in its middle, so a change there may come from the follow-up.",
     "values": "The modulator has several columns, {}. Low and high follow their main axis, and the network "
     "can also change across it.",
 }
@@ -210,10 +211,10 @@ def _of_confounders(facts: Facts) -> str:
     if not others:
         return ""
     shares = listed([f"{one['column']} explains {one['share']:.0%}" for one in others])
-    text = f"Of the modulator, {shares}, and {'it is no' if len(others) == 1 else 'none is a'} covariate."
+    text = f"Among the columns that are not covariates, {shares} of the modulator."
     if total := others[0]["findings"]:
         left = listed([f"{one['surviving']:,} given {one['column']}" for one in others])
-        text += f" Of {count(total, 'finding')}, there remain {left}."
+        text += f" Of {count(total, 'finding')}, that leaves {left}."
     return text
 
 

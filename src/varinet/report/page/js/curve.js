@@ -5,9 +5,22 @@ const ringed = (x, y) => ({
   marker: { color: COLOUR.ink, size: 13, symbol: "circle-open", line: { width: 2 } },
 });
 
-/** A gene's expression in each sample, and its mean at each step. */
-function drawLevel(node, { view, gene, sample }) {
-  const y = expression(view, gene);
+/** The chosen gene's expression, or the mean of a set's standardised genes; null if the page holds none. */
+function focusValues({ view, gene, set }) {
+  if (gene || !set) return gene && expression(view, gene);
+  const standardised = (values) => {
+    const centre = mean(values);
+    const deviation = Math.sqrt(mean(values.map((v) => (v - centre) ** 2))) || 1;
+    return values.map((v) => (v - centre) / deviation);
+  };
+  const all = set.genes.map((name) => expression(view, name)).filter(Boolean).map(standardised);
+  return all.length ? view.samples.map((_, i) => mean(all.map((values) => values[i]))) : null;
+}
+
+/** Those values in each sample, and their mean at each step. */
+function drawLevel(node, shown) {
+  const { view, gene, sample } = shown;
+  const y = focusValues(shown);
   const x = view.classes ? view.x.map((place, i) => place + 0.5 * (((i * 0.618) % 1) - 0.5)) : view.x;
   const away = view.x.map((place) => view.steps.map((step) => Math.abs(step - place)));
   const nearest = away.map((own) => own.indexOf(Math.min(...own)));
@@ -18,7 +31,8 @@ function drawLevel(node, { view, gene, sample }) {
     { x: view.steps, y: means, name: "mean", mode: view.classes ? "markers" : "lines+markers", marker: { color: COLOUR.positive, size: view.classes ? 10 : 6 } },
     ringed(x[sample], y[sample]),
   ];
-  return chart(node, traces, { xaxis: { ...view.xaxis, showgrid: !view.classes }, yaxis: { title: `${gene} expression` } });
+  const title = gene ? `${gene} expression` : "mean z of the genes drawn";
+  return chart(node, traces, { xaxis: { ...view.xaxis, showgrid: !view.classes }, yaxis: { title } });
 }
 
 /** An edge's band, its mean and every sample's own strength. */
@@ -54,11 +68,11 @@ function bandTraces(view, edge) {
   const color = COLOUR.negative;
   if (view.classes) {
     const bars = { array: upper.map((v, i) => v - middle[i]), arrayminus: lower.map((v, i) => middle[i] - v), color };
-    return [{ x: x.map((v) => v - 0.12), y: middle, name: "estimate, 95% interval", mode: "markers", marker: { color }, error_y: bars }];
+    return [{ x: x.map((v) => v - 0.12), y: middle, name: "estimate", mode: "markers", marker: { color }, error_y: bars }];
   }
   const outline = { x: [...x, ...x.toReversed()], y: [...upper, ...lower.toReversed()] };
   return [
-    { ...outline, name: "estimate, 95% band", mode: "none", fill: "toself", fillcolor: "rgba(0,114,178,0.16)" },
+    { ...outline, name: "estimate", mode: "none", fill: "toself", fillcolor: "rgba(0,114,178,0.16)" },
     { x, y: middle, showlegend: false, mode: "lines", line: { color, width: 2 } },
   ];
 }

@@ -140,7 +140,7 @@ function startExplorer() {
   const names = {
     network: () => `network ${panels(shown)[0].title}`,
     second: () => `network ${panels(shown)[1].title}`,
-    level: () => `${shown.gene} level`,
+    level: () => `${shown.gene ?? shown.set.name} level`,
     curve: () => `${arrow(shown.edge)} strength`,
     scatter: () => `${arrow(shown.edge)} scatter`,
   };

@@ -44,13 +44,14 @@ function ring(view, { name, size, genes }) {
   const place = (i) => {
     const row = Math.floor(i / 2);
     const out = 0.6 + 0.8 * Math.sin((Math.PI * row) / Math.max(rows - 1, 1));
-    return [1.4 + (i % 2 ? out : -out), 0.6 * row];
+    return [1.4 + (i % 2 ? out : -out), 0.5 * row];
   };
   const some = genes.length < size ? `${genes.length} leading of its ${size}` : `its ${size}`;
+  const edges = view.edges.filter(inside).slice(0, MOST_SET_EDGES);
   return {
-    edges: view.edges.filter(inside).slice(0, MOST_SET_EDGES),
+    edges,
     places: new Map(genes.map((gene, i) => [gene, place(i)])),
-    words: `The set “${name}”: ${some} genes, and the strongest edges among them that the page holds.`,
+    words: `The set “${name}”: ${some} genes, ${edges.length ? "and the strongest edges" : "with no edge"} among them on this page.`,
     pages: 1,
     columns: 2.8,
   };
