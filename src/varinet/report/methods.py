@@ -241,6 +241,8 @@ def _scan(model: NetworkProfiler) -> list[str]:
         "fixed curve, a detection floor, a change in the regulator's spread, a changed neighbour and "
         "stronger changes at the same target." * bool(pairs),
         f"Findings had a Benjamini–Hochberg q under {CALLED} within their kind.",
+        "For co-expression, q allowed for the share of pairs that looked unchanged, after Storey."
+        * bool(pairs),
     ]
 
 
