@@ -17,7 +17,7 @@ from varinet.config.model import CALLED
 from varinet.inputs.cohort import Cohort
 from varinet.scanning.retest import retest
 from varinet.store.cohort import StoredCohort
-from varinet.store.scan import KINDS, Scan
+from varinet.store.scan import KINDS, Scan, read_scan
 from varinet.store.screen import read_batches
 from varinet.text import read_result
 
@@ -33,13 +33,19 @@ def kinds(ranks: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def alone(folder: Path) -> pd.Series:
+    """How many screens have a finding before false discoveries are controlled across them."""
+    best = pd.concat([read_scan(batch).best() for batch in folder.glob("work/batches/*")])
+    return (best < CALLED).sum().rename("screens, each alone")
+
+
 def pathways(ranks: pd.DataFrame, neighbours: pd.DataFrame, data: Path) -> dict[str, float]:
     """Whether the nearest screen of another drug has the same target pathway. "Other" is no pathway."""
     listed = pd.read_csv(data / "gdsc/screened_compounds.tsv", sep="\t", dtype=str).set_index("DRUG_ID")
     screens = ranks.assign(pathway=ranks["id"].map(listed["TARGET_PATHWAY"]))
     is_known = screens["pathway"].notna() & ~screens["pathway"].str.match("Other|Unclassified")
     screens["pathway"] = screens["pathway"].where(is_known)
-    pairs = neighbours.join(screens, on="modulator").join(screens, on="neighbour", rsuffix=" near")
+    pairs = neighbours.join(screens, on="modulator").join(screens.add_suffix(" near"), on="neighbour")
     nearest = pairs[pairs["drug"] != pairs["drug near"]].drop_duplicates("modulator").dropna(subset="pathway")
     chance = [
         (screens["pathway"][screens["drug"] != drug] == pathway).mean()
@@ -112,7 +118,11 @@ def holding(folder: Path, ranks: pd.DataFrame, data: Path) -> pd.DataFrame:
 def main(folder: Path, data: Path = Path("../shared/data")) -> None:
     ranks = read_result(folder / "modulators.tsv").set_index("modulator")
     ranks[["drug", "assay", "id"]] = ranks.index.str.extract(r"(.*)@(GDSC\d):(.*)").to_numpy()
-    print(f"{len(ranks)} screens of {ranks['drug'].nunique()} drugs", kinds(ranks).to_markdown(), sep="\n")
+    print(
+        f"{len(ranks)} screens of {ranks['drug'].nunique()} drugs",
+        kinds(ranks).join(alone(folder)).to_markdown(),
+        sep="\n",
+    )
     print(
         pd.Series(pathways(ranks, read_result(folder / "neighbours.tsv"), data)).round(3).to_markdown(),
         flush=True,

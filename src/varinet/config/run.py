@@ -132,11 +132,11 @@ class ScreenRun(ScreenInputs, RunSettings):
 
     def networks(self, modulators: list[ModulatorSettings]) -> RunSettings:
         """The run that fits these modulators, in a folder inside the screen's."""
-        keys = {key: getattr(self, key) for key in RunSettings.model_fields}
+        keys: dict[str, Any] = {key: getattr(self, key) for key in RunSettings.model_fields}
         ends = {own.name: words for own in modulators if (words := self.ends(own.name))}
         report = self.report.model_copy(update={"title": "", "ends": ends})
-        own = {"modulators": tuple(modulators), "outdir": self.outdir / NETWORKS, "report": report}
-        return RunSettings.model_construct(**keys | own)
+        keys |= {"modulators": tuple(modulators), "outdir": self.outdir / NETWORKS, "report": report}
+        return RunSettings.model_construct(**keys)
 
     @model_validator(mode="after")
     def _check_sections(self) -> Self:
