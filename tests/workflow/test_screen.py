@@ -55,6 +55,7 @@ def test_planted_modulators_lead_and_the_best_gets_networks(screened):
 def test_unusable_columns_are_skipped_with_their_reasons(screened):
     reasons = read_result(screened[0] / "out/skipped.tsv").set_index("modulator")["reason"]
     expected = {"barcode": "IDs", "constant": "constant", "rare": "Too few", "typo": "text among the numbers"}
+    assert reasons["constant"].startswith("samples.tsv: ")
     assert set(reasons.index) == set(expected)
     assert all(words in reasons[name] for name, words in expected.items())
 

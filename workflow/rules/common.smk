@@ -22,6 +22,7 @@ from varinet.config.run import ScreenRun, StudySettings, parse_run
 from varinet.errors import WINDOWS, InputError
 from varinet.paths import COHORT, ROOT
 from varinet.text import slug
+from varinet.workflow.batches import Batches
 from varinet.workflow.folder import fingerprint
 from varinet.workflow.forecast import forecast
 from varinet.workflow.layout import Layout
@@ -253,3 +254,22 @@ def captioned(paths):
 def summary_files(folder):
     tables = {name: folder / f"{name}.tsv" for name in ("medians", "strongest", "hubs", "gene_lists")}
     return tables | {"graphml": folder / "network.graphml"}
+
+
+def screen_needs(stage):
+    """CPU seconds and megabytes of one job. Snakemake asks again once the job's inputs exist."""
+    return Batches.read(BATCHES).needs(stage) if BATCHES.exists() else (1, 500)
+
+
+def screen_memory(stage):
+    return lambda wildcards, attempt: cost.megabytes_to_request(screen_needs(stage)[1]) * attempt
+
+
+def screen_minutes(stage):
+    # A modulator with very many findings takes several times as long as the estimate.
+    return lambda wildcards, attempt: cost.minutes_to_request(4 * screen_needs(stage)[0]) * attempt
+
+
+def batch_folders(wildcards):
+    checkpoints.screen_cohort.get()
+    return expand(rules.screen_batch.output.scan, number=range(1, len(Batches.read(BATCHES).names) + 1))

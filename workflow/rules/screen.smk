@@ -4,29 +4,9 @@
 # Makes: cohort/, work/batches/{number}, scan/, the screen's tables, report.html and networks/.
 
 from varinet.config.screen import NETWORKS
-from varinet.workflow.batches import Batches
 from varinet.workflow.screen import networks_command
 
 BATCHES = OUT / COHORT / "batches.json"
-
-
-def screen_needs(stage):
-    """CPU seconds and megabytes of one job. Snakemake asks again once the job's inputs exist."""
-    return Batches.read(BATCHES).needs(stage) if BATCHES.exists() else (1, 500)
-
-
-def screen_memory(stage):
-    return lambda wildcards, attempt: cost.megabytes_to_request(screen_needs(stage)[1]) * attempt
-
-
-def screen_minutes(stage):
-    # A modulator with very many findings takes several times as long as the estimate.
-    return lambda wildcards, attempt: cost.minutes_to_request(4 * screen_needs(stage)[0]) * attempt
-
-
-def batch_folders(wildcards):
-    checkpoints.screen_cohort.get()
-    return expand(rules.screen_batch.output.scan, number=range(1, len(Batches.read(BATCHES).names) + 1))
 
 
 rule screen_inputs:

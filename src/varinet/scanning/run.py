@@ -15,6 +15,7 @@ from varinet.errors import InputError
 from varinet.inputs.align import Genes, align_cohort
 from varinet.inputs.cohort import Cohort
 from varinet.inputs.dataset import Dataset
+from varinet.inputs.notes import short
 from varinet.inputs.prior import GivenPrior, with_prior
 from varinet.inputs.units import found_units
 from varinet.model.scan import limits
@@ -69,7 +70,10 @@ def scan_each(cohort: Cohort, sets: ChosenSets, screened: Collection[str]) -> It
         try:
             data = unnoted.dataset(name)
         except InputError as error:
-            yield unscanned(name, 0, str(error))
+            reason = str(error)
+            for file in cohort.modulators[name].files.split(", "):  # results are shared, and folders private
+                reason = reason.replace(file, short(file))
+            yield unscanned(name, 0, reason)
             continue
         if len(screened) > MOST_RIVALS:
             data = replace(data, columns=data.columns.loc[:, ~data.columns.columns.isin(list(screened))])
