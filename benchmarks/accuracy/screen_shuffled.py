@@ -43,7 +43,7 @@ def main(repeats: int = 40, modulators: int = 20, genes: int = 150) -> None:
     table = {
         "repeats with a finding": pd.DataFrame(shown).sum(),
         "share of modulators with one, each alone": (alone < CALLED).mean().round(3),
-        "least q if all were one screen": (alone.min() * alone.count()).clip(upper=1).round(3),
+        "least p of all, by Bonferroni": (alone.min() * alone.count()).clip(upper=1).round(3),
     }
     print(pd.DataFrame(table).to_markdown())
 
