@@ -73,8 +73,10 @@ def test_unpenalised_loadings_are_the_eigenvectors_of_the_model_s_own_effects():
 
 @pytest.mark.parametrize("folder", DRUGS)
 def test_the_demo_s_planted_process_comes_out_on_top(demo_run, folder):
-    best = read_result(demo_run / "analysis" / folder / "enrichment.tsv").iloc[0]
-    assert best["term"] == PROCESS and best["q"] < 0.05
+    table = read_result(demo_run / "analysis" / folder / "enrichment.tsv")
+    best = table[table["term"] == PROCESS].iloc[0]
+    # A narrower term with the very same genes ties with it.
+    assert best[["p", "q"]].tolist() == table.loc[0, ["p", "q"]].tolist() and best["q"] < 0.05
     assert best["list"].startswith("changing edges")
 
 

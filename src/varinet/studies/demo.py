@@ -15,8 +15,8 @@ from varinet.store.scan import Scan
 
 DRUGS = ("palbociclib", "gemcitabine")
 LINEAGES = ("blood", "breast", "colon", "lung", "ovary", "skin")
-PROCESS = "GO:0006270"
-"""DNA replication initiation: every gene of a changing edge belongs to it, and no other gene does."""
+PROCESS = "GO:0006260"
+"""DNA replication: every gene of a changing edge belongs to it, and no other gene does."""
 
 # A coefficient along u, the drug response's rank scaled to (-1, 1), from sensitive to resistant.
 SHAPES = {
@@ -33,7 +33,7 @@ CHANGING = (
     ("CDC6", "MCM4", "flips back", None),
     ("CDK2", "CDC45", "switches on", "switches on"),
     ("CDT1", "MCM7", "switches off", "switches off"),
-    ("GMNN", "MCM3", "represses more", "represses more"),
+    ("GMNN", "ORC5", "represses more", "represses more"),
     ("CDK2", "POLA1", "switches on", None),
     ("ORC1", "MCM5", "peaks", None),
     ("KAT7", "ORC6", "switches off", None),
@@ -45,7 +45,7 @@ CHANGING = (
     ("KAT7", "PRIM2", None, "flips back"),
     ("CCNE1", "ORC2", None, "switches on"),
     ("CDT1", "ORC4", None, "flips"),
-    ("GMNN", "ORC5", None, "switches off"),
+    ("GMNN", "MCM3", None, "switches off"),
 )
 # Co-expressed regulators, each with its sign, that share their targets: a component for NetSCCA to find.
 MODULE = {"IRF1": 1, "NFKB1": 1, "RELA": 1, "STAT1": 1, "PPARG": -1}
@@ -208,7 +208,7 @@ def section(scores: pd.DataFrame, table: str, kinds: str) -> dict[str, Any]:
     intro = (
         "These data are simulated. The gene symbols and drug names are real, but every number and edge is "
         "made up and says nothing about biology. The changing edges were planted among the genes of DNA "
-        f"replication initiation ({PROCESS}), and relapse was made to depend on two of them, "
+        f"replication ({PROCESS}), and relapse was made to depend on two of them, "
         f"{' → '.join(CHANGING[0][:2])} and {' → '.join(CHANGING[1][:2])}."
     )
     caption = (
