@@ -30,6 +30,9 @@ class Terms:
     ) -> "Terms":
         return cls(units.mean(d * e), units.mean(d * d), contrast, fitted)
 
+    def rows(self, kept: np.ndarray) -> "Terms":
+        return Terms(self.products[kept], self.squares[kept], self.contrast, self.fitted)
+
     @property
     def slope(self) -> np.ndarray:
         return self.products.sum(axis=-1) / (self.squares.sum(axis=-1) + 1e-20)

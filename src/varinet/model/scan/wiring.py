@@ -40,19 +40,22 @@ class Wiring:
     def scores(self, quick: list[np.ndarray]) -> tuple[Scores, np.ndarray]:
         """Each regulator's score and whether its edges move both ways, from the pairs' `quick` scores."""
         contrasts, z = self.genes.contrasts, self._quick(quick)
-        tests: dict[int, Iterator[np.ndarray]] = {}
-        # Whatever would be called takes its next test, until every call has passed them all.
-        while True:
-            scores = Scores.of(_either(z), contrasts)
-            called = np.flatnonzero(q_values(scores.p) < CALLED).tolist()
-            if not tests:  # the best few, whose quick scores may just fall short
-                best = np.argsort(np.nan_to_num(scores.p, nan=2), kind="stable")[:ALWAYS_EXACT]
-                called = sorted({*called, *best[self.edges[best] >= FEWEST_EDGES].tolist()})
-            after = {j: next(tests.setdefault(j, self.tests(j)), None) for j in called}
-            if all(own is None for own in after.values()):
-                break
-            for j, own in after.items():
-                z[:, :, j] = z[:, :, j] if own is None else own
+        scores, tried, finished = Scores.of(_either(z), contrasts), set[int](), set[int]()
+        # The best few are tested in any case, since their quick scores may just fall short.
+        best = np.argsort(np.nan_to_num(scores.p, nan=2), kind="stable")[:ALWAYS_EXACT]
+        called = [*best[self.edges[best] >= FEWEST_EDGES].tolist(), *_called(scores)]
+        while waiting := set(called) - finished:
+            reach = CALLED * len(called) / np.count_nonzero(self.edges >= FEWEST_EDGES)
+            for j in waiting:
+                for own in self.tests(j):
+                    z[:, :, j] = own
+                    # Further tests could only lower it. If it is called after all, it takes them next time.
+                    if j not in tried and Scores.of(_either(own)[:, None], contrasts).p[0] > reach:
+                        break
+                else:
+                    finished.add(j)
+            tried |= waiting
+            called = _called(scores := Scores.of(_either(z), contrasts))
         order = sorted(called, key=lambda j: -abs(scores.z[j]))
         for rank, j in enumerate(order):
             z[:, :, j] = self._given_stronger(j, z[:, :, j], order[:rank], scores.contrast)
@@ -105,15 +108,25 @@ class Wiring:
         regulators, targets, weights = self._own(j)
         edges = Edges(self.genes, regulators, targets, adjusters := self.pairs.others(regulators, targets))
         plain = edges.plain()
-        yield (z := _together(plain, weights))
+        each = np.array([terms.z() for terms in plain], np.float32)
+        # One edge that changes is a direct change, and not yet a regulator's.
+        rest = [np.arange(len(weights)) != np.abs(own).argmax() for own in each]
+        without = [
+            _together([terms.rows(kept)], weights[kept]) for terms, kept in zip(plain, rest, strict=True)
+        ]
+        yield (z := weaker(_together(plain, weights), np.hstack(without)))
         for test, moves in ((edges.curved, edges.regulator_moves), (edges.floored, edges.any_moves)):
             yield (z := (weaker if moves.any() else confirmed)(z, _together(test(), weights)))
         if self.genes.spread_moves[j]:
             yield (z := weaker(z, _together(edges.joint(), weights)))
         if (adjusters >= 0).any():  # the same edges must move the same way without their adjusters
             alone = Edges(self.genes, regulators, targets, adjusters[:, :0]).plain()
-            shown = [_sum(terms, own.z().astype(np.float32)) for own, terms in zip(plain, alone, strict=True)]
+            shown = [_sum(terms, own) for own, terms in zip(each, alone, strict=True)]
             yield confirmed(z, np.sign(z) * shown)
+
+
+def _called(scores: Scores) -> list[int]:
+    return np.flatnonzero(q_values(scores.p) < CALLED).tolist()
 
 
 def _sum(terms: Terms, weights: np.ndarray) -> np.ndarray:
