@@ -18,8 +18,10 @@ modulators:
   # - {name: survival, kind: survival, columns: [time, event]}
 
 # Columns to adjust for, so that a difference between tissues or batches is not taken for an edge.
-# GDSC's and DepMap's own tables add their lineage, unless you write `lineage: false`.
 # covariates: [batch]
+
+# GDSC's and DepMap's own tables add their lineage as a covariate. This declines it.
+# lineage: false
 
 # The donor, patient or line that several samples share.
 # unit: donor
