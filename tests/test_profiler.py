@@ -129,7 +129,7 @@ def test_subtype_and_survival_on_real_cohorts(shared):
     genes, samples = cohort(shared, "nki_breast"), cohort(shared, "nki_breast", "samples.tsv")
     risk = survival(samples["t.dmfs"], samples["e.dmfs"])
     by_risk = NetworkProfiler(**QUICK).fit(genes, risk, {"most_variable": 60}, {"most_variable": 60})
-    assert by_risk.verdict_["pairs_tested"] == 60 * 59
+    assert by_risk.verdict_["pairs_tested"] == 60 * 59 // 2
     assert by_risk.position_[samples["e.dmfs"] == 1].mean() > 0.7
 
 

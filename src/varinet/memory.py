@@ -45,8 +45,8 @@ def require(needed: float, granted: float | None = None) -> None:
 
 def peak_megabytes() -> float:
     """The most that this process has held so far."""
+    if (status := Path("/proc/self/status")).exists():  # on Linux, ru_maxrss starts at the parent's peak
+        return int(status.read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
     import resource
 
-    return (
-        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    )
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6

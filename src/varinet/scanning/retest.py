@@ -10,13 +10,15 @@ from varinet.inputs.dataset import Dataset
 from varinet.model.scan.coexpression import exact_z
 from varinet.model.scan.direct import ROWS, beyond_curves
 from varinet.model.scan.genes import blocks
-from varinet.model.scan.guards import Edges, z_scores
+from varinet.model.scan.guards import Edges, weaker, z_scores
 from varinet.model.scan.pairs import ADJUSTED
 from varinet.model.scan.significance import p_of
 from varinet.model.scan.wiring import FEWEST_EDGES
 from varinet.scanning.gene_sets import FEWEST_GENES
 from varinet.scanning.scanner import LIST, Scanner
 from varinet.store.scan import Scan
+
+LENIENCE = 1.5  # the first scan has ruled curves out, so here their tests may lose a third of the score
 
 
 def retest(scan: Scan, data: Dataset, most: int | None = None) -> pd.DataFrame:
@@ -108,9 +110,8 @@ def _direct(scanner: Scanner, scan: Scan, own: pd.DataFrame) -> tuple[np.ndarray
     for block in blocks(len(j) * bool(len(z)), ROWS * scanner.genes.n):
         edges = Edges(scanner.genes, j[block], k[block], adjusters[block])
         plain = z_scores(edges.plain())
-        left = beyond_curves(edges, plain) + 1e-6 * np.sign(plain)  # an explained change keeps its sign
-        # The first scan has ruled curves out. Here they count only if they take most of the change away.
-        z[:, block] = np.where(2 * np.abs(left) > np.abs(plain), plain, left)
+        left = weaker(plain, LENIENCE * beyond_curves(edges, plain))
+        z[:, block] = left + 1e-6 * np.sign(plain)  # an explained change keeps its sign
     return measured, z
 
 
