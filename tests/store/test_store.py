@@ -163,7 +163,7 @@ def test_a_newer_format_is_refused(model, tmp_path):
         load(tmp_path)
 
 
-@pytest.mark.parametrize("version", ["1"])
+@pytest.mark.parametrize("version", ["1", "2"])
 def test_stores_of_every_released_format_open_whole(version):
     """Each folder holds a store, and the tables that the release which wrote it read from it."""
     model, folder = load(RELEASED / version / "store"), RELEASED / version

@@ -14,7 +14,6 @@ from varinet.inputs.dataset import Dataset
 from varinet.model.problem import Plan
 from varinet.store import curves, dataset, scan
 from varinet.store.files import Manifest, write_frame, write_manifest
-from varinet.store.migration import plan_from_format_1
 from varinet.store.scan import Scan
 from varinet.store.shards import pack, unpack
 
@@ -61,11 +60,9 @@ def read_tables(manifest: Manifest) -> Tables:
     for name in manifest.content["files"]:
         manifest.check(name)
     frames = {name: manifest.frame(f"{name}.parquet") for name in TABLES}
-    plan = manifest.content["plan"]
-    if manifest.content["format"] == 1:
-        plan = plan_from_format_1(plan)
+    plan = unpack(manifest.content["plan"], b"")
     scanned = manifest.folder if scan.MANIFEST in manifest.content["files"] else None
-    return Tables(unpack(plan, b""), np.array(manifest.content["points"], float), **frames, scan=scanned)
+    return Tables(plan, np.array(manifest.content["points"], float), **frames, scan=scanned)
 
 
 def is_store(folder: Path) -> bool:
