@@ -102,6 +102,7 @@ class NetworkProfiler:
         outline, plan = reader.outline, reader.tables.plan
         self.settings, self.plan_, self.verdict_ = plan.settings, plan, plan.verdict
         self.samples_, self.regulators_, self.targets_ = outline.samples, outline.regulators, outline.targets
+        self.sample_units_ = outline.units
         self.gene_labels_, self.sample_labels_ = outline.gene_labels, outline.sample_labels
         self.modulator_, self.tuning_ = outline.modulator, reader.tables.tuning.set_index("target")
         return self

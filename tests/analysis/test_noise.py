@@ -66,3 +66,16 @@ def test_a_pair_is_one_finding():
 def test_a_looser_cut_than_the_fit_kept_edges_for_is_refused():
     with pytest.raises(InputError, match=r"q: can be at most 0\.05"):
         SummarySettings.parse({"q": 0.2})
+
+
+def test_replicates_do_not_make_chance_edges_stand_out():
+    kept = 0
+    for seed in range(5):
+        rng = np.random.default_rng(seed)
+        line = np.repeat(np.arange(30), 6)
+        values = rng.standard_normal((30, 12))[line] + 0.2 * rng.standard_normal((len(line), 12))
+        expression = pd.DataFrame(8 + values / 2, columns=[f"g{j}" for j in range(12)])
+        profiler = NetworkProfiler(progress=False, validate_fit=False, subsamples=0)
+        response = pd.Series(rng.uniform(-1, 1, 30)[line], name="m")
+        kept += len(supported_edges(profiler.fit(expression, response, units=pd.Series(line, name="line"))))
+    assert kept <= 4

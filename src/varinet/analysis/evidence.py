@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from varinet.config.model import CALLED
+from varinet.model.trend import are_large
 
 if TYPE_CHECKING:
     from varinet.profiler import NetworkProfiler
@@ -32,10 +33,18 @@ def supported_edges(model: NetworkProfiler) -> pd.DataFrame:
     error = model.tuning_["pooled_error"].fillna(1).reindex(edges["target"]).to_numpy(float)
     # An end rests on about a quarter of the samples, which doubles its standard error.
     size = np.maximum(edges["pooled"].abs(), edges[["low", "high"]].abs().max(axis=1) / 2)
-    log_k = size**2 * len(model.samples_) / (2 * error + 1e-12)
+    log_k = size**2 * _independent_samples(model) / (2 * error + 1e-12)
     predicted = log_k.groupby(edges["target"]).transform("max") > np.log(regulators * len(model.targets_))
     clear = predicted & (log_k > np.log(regulators)) & ~(edges["stability"] < STABLE)
     return edges[clear | (edges["q_varies"] < CALLED)]
+
+
+def _independent_samples(model: NetworkProfiler) -> int:
+    """Replicates of one line count once."""
+    if model.sample_units_ is None:
+        return len(model.samples_)
+    sizes = np.bincount(pd.factorize(model.sample_units_)[0])
+    return len(model.samples_) if are_large(sizes) else len(sizes)
 
 
 def pairs_of(edges: pd.DataFrame) -> pd.MultiIndex:

@@ -46,13 +46,18 @@ def trend_design(
     return np.vstack(terms)
 
 
+def are_large(sizes: np.ndarray) -> bool:
+    """Whether units of these sizes get a mean of their own, so that edges rest on their samples."""
+    return bool(np.median(sizes) >= LARGE_UNIT)
+
+
 def unpenalised_terms(problem: Problem, trend: Trend) -> np.ndarray:
     """What edges are fitted given: the trend, and the means of large units, such as donors of many cells.
 
     A few donors' means would otherwise make edges by chance. Replicates keep theirs: they hold the signal.
     """
     design, units = trend_design(problem, trend), problem.units
-    if units is None or np.median(np.bincount(units)) < LARGE_UNIT:
+    if units is None or not are_large(np.bincount(units)):
         return design
     return np.vstack([design, np.unique(units)[:, None] == units])
 
