@@ -30,6 +30,7 @@ class KnownNetworks:
             self.x, Modulator("m", "value", values, values), covariates, self.regulators_, self.targets_
         )
         self.tuning_ = pd.DataFrame({"pooled_error": 0.0}, self.targets_)
+        self.sample_units_ = None
         self.gene_labels_, self.sample_labels_ = {}, {}
         self.modulator_, self.most_shards_alive = self.data_.modulator, 0
 
