@@ -71,6 +71,7 @@ def labelled():
     expression, dose = screen()
     samples = [f"DATA.{i}" for i in range(len(dose))]
     expression = expression.set_axis(samples).set_axis([f"ENSG{i}" for i in range(1, 7)], axis=1)
+    expression["ENSG1"] += 0.5 * np.log(dose.to_numpy())  # so that the markers' figure has a gene to name
     data = align(expression, dose.set_axis(samples).rename("dose"))
     symbols = dict(zip(expression, ["TP53", "MDM2", "JUN", "FOS", "SPI1", "SPI1"], strict=True))
     names = {sample: sample.replace("DATA.", "HCC-") for sample in samples}

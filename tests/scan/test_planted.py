@@ -140,8 +140,8 @@ def test_changes_planted_on_real_expression_are_found(shared):
 
 @pytest.mark.parametrize("mixed", [False, True])
 def test_a_regulator_whose_edges_each_move_a_little_is_found(shared, mixed):
-    found, others = sum(trials.planted_regulator(shared, seed, mixed) for seed in range(5))
-    assert found >= 4 and others <= 1
+    found, others = sum(trials.planted_regulator(shared, seed, mixed) for seed in range(20))
+    assert found >= 16 and others <= 4
 
 
 def test_a_change_within_real_donors_is_found(shared):

@@ -114,7 +114,11 @@ class Wiring:
         without = [
             _together([terms.rows(kept)], weights[kept]) for terms, kept in zip(plain, rest, strict=True)
         ]
-        yield (z := weaker(_together(plain, weights), np.hstack(without)))
+        whole, rest_z = _together(plain, weights), np.hstack(without)
+        z = weaker(whole, rest_z)
+        if not edges.any_moves.any():  # a sum of squares owes much to its largest, even if all edges change
+            z[1] = confirmed(whole[1], rest_z[1])
+        yield z
         for test, moves in ((edges.curved, edges.regulator_moves), (edges.floored, edges.any_moves)):
             yield (z := (weaker if moves.any() else confirmed)(z, _together(test(), weights)))
         if self.genes.spread_moves[j]:
