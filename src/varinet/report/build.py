@@ -7,12 +7,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
-from varinet import __version__
 from varinet.analysis.ends import with_ends
 from varinet.analysis.evidence import STABLE
-from varinet.analysis.findings import Findings, q_words
+from varinet.analysis.findings import Findings
 from varinet.config.model import CALLED
 from varinet.config.report import ReportSettings
 from varinet.errors import InputError
@@ -30,10 +27,10 @@ from varinet.report.extra import extra_sections
 from varinet.report.findings import Card, cards, findings_table
 from varinet.report.methods import methods
 from varinet.report.packing import Room, as_script
+from varinet.report.rendering import inlined, write_page
 from varinet.report.run import Run
 from varinet.report.samples import profiles, sample_sections
 from varinet.report.verdict import Verdict, verdict
-from varinet.text import atomic
 
 SCRIPTS = "data dom chart table address search scene network curve scatter facts explorer main"
 STYLES = "page tables explorer"
@@ -103,33 +100,23 @@ def write_report(
         data[kind].append(block.data())
         return len(data[kind]) - 1
 
-    page = files("varinet.report") / "page"
-    templates = Environment(
-        loader=PackageLoader("varinet.report", "page"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["q"] = q_words
-    html = templates.get_template("report.html.j2").render(
+    write_page(
+        "report.html.j2",
+        path,
+        trim=True,
         title=settings.title or _title(parts),
         label=settings.label,
         parts=parts,
         extras=extras,
         consensus=consensus,
-        version=__version__,
         colours=COLOURS,
-        fdr=CALLED,
         stable=STABLE,
         keep=keep,
         data=lambda: as_script(data),
         plotly=plotly,
-        script="\n".join((page / f"js/{name}.js").read_text("utf-8") for name in SCRIPTS.split()),
-        style="\n".join((page / f"css/{name}.css").read_text("utf-8") for name in STYLES.split()),
+        script=inlined(f"js/{name}.js" for name in SCRIPTS.split()),
+        style=inlined(f"css/{name}.css" for name in STYLES.split()),
     )
-    with atomic(path) as partial:
-        partial.write_text(html, encoding="utf-8")
 
 
 def _part(model: NetworkProfiler, settings: ReportSettings, run: Run | None, room: float) -> Part:

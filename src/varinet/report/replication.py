@@ -1,19 +1,15 @@
 """The short report of a replication: one page, with no script."""
 
-from importlib.resources import files
 from pathlib import Path
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from varinet import __version__
 from varinet.analysis.replication import Replication
 from varinet.analysis.replication.second import seen_samples
 from varinet.analysis.replication.verdicts import VERDICTS
-from varinet.config.model import CALLED
 from varinet.figures import palette
 from varinet.report.blocks import count, listed
-from varinet.text import atomic
+from varinet.report.rendering import inlined, write_page
 
 SHOWN = 10
 KINDS = {
@@ -64,11 +60,9 @@ def write_replication_report(replication: Replication, edges: pd.DataFrame | Non
         title: best[best["kind"] == kind].head(SHOWN).to_dict("records") for kind, title in KINDS.items()
     }
 
-    page = files("varinet.report") / "page"
-    templates = Environment(
-        loader=PackageLoader("varinet.report", "page"), autoescape=True, undefined=StrictUndefined
-    )
-    html = templates.get_template("replication.html.j2").render(
+    write_page(
+        "replication.html.j2",
+        path,
         modulator=replication.first.modulator.name,
         tested=int(findings["second"].count()),
         replicated=len(best),
@@ -76,10 +70,6 @@ def write_replication_report(replication: Replication, edges: pd.DataFrame | Non
         rows=rows,
         verdicts=VERDICTS,
         leaders={title: own for title, own in leaders.items() if own},
-        fdr=CALLED,
-        version=__version__,
         palette=palette,
-        style="\n".join((page / f"css/{name}.css").read_text("utf-8") for name in ("page", "tables")),
+        style=inlined(f"css/{name}.css" for name in ("page", "tables")),
     )
-    with atomic(path) as partial:
-        partial.write_text(html, encoding="utf-8")

@@ -1,13 +1,10 @@
 """The report of a screen: one page that works offline."""
 
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from varinet import __version__
 from varinet.analysis.screen import LISTED, SHARED_AXES, SHARED_FROM, ranked, skipped
 from varinet.config.model import CALLED
 from varinet.config.run import ScreenRun
@@ -17,9 +14,9 @@ from varinet.inputs.cohort import Cohort, Measured
 from varinet.inputs.official.screens import drug_of
 from varinet.inputs.screening import DESCRIBED
 from varinet.report.packing import as_script, rows
+from varinet.report.rendering import inlined, write_page
 from varinet.report.screen_calls import OF_A_MODULATOR, Calls, level_map
 from varinet.store.screen import read_batches
-from varinet.text import atomic
 
 # For each kind: its heading, its question, and what a positive score says.
 KINDS = {
@@ -87,11 +84,9 @@ def write_screen_report(
     whole = int((ranks["q_network"] < CALLED).sum())
     showing.append(("Whole network", "Co-expression shifts over all pairs together", whole))
 
-    page = files("varinet.report") / "page"
-    templates = Environment(
-        loader=PackageLoader("varinet.report", "page"), autoescape=True, undefined=StrictUndefined
-    )
-    html = templates.get_template("screen/screen.html.j2").render(
+    write_page(
+        "screen/screen.html.j2",
+        path,
         title=settings.report.title
         or f"A screen of {len(found.modulators):,} {noun.replace(' screen', '')}s",
         label=settings.report.label,
@@ -108,15 +103,11 @@ def write_screen_report(
         listed=LISTED,
         shared_axes=SHARED_AXES,
         shared_from=SHARED_FROM,
-        fdr=CALLED,
-        version=__version__,
         palette=palette,
         data=as_script(data),
-        style="\n".join((page / name).read_text("utf-8") for name in STYLES),
-        script="\n".join((page / name).read_text("utf-8") for name in SCRIPTS),
+        style=inlined(STYLES),
+        script=inlined(SCRIPTS),
     )
-    with atomic(path) as partial:
-        partial.write_text(html, encoding="utf-8")
 
 
 def _modulator(row: dict[Any, Any], measured: Measured, settings: ScreenRun) -> dict[str, Any]:
