@@ -10,6 +10,7 @@ from varinet.analysis.xprediction.scoring import METRICS, Skill, concordance, ga
 from varinet.analysis.xprediction.task import Arrays, Task
 from varinet.config.model import CALLED
 from varinet.config.xprediction import XpredictionSettings
+from varinet.model.scan.significance import q_values
 
 EDGES, MODULATOR, EXPRESSION = "edges", "modulator", "expression + modulator"
 
@@ -25,12 +26,7 @@ class Findings:
 
 def adjust(p: pd.Series) -> pd.Series:
     """Benjamini and Hochberg's q over the p-values that are not missing."""
-    from scipy.stats import false_discovery_control  # slow to import, and only the last job needs it
-
-    known = p.dropna()
-    return pd.Series(false_discovery_control(known) if len(known) else [], known.index, float).reindex(
-        p.index
-    )
+    return pd.Series(q_values(p.to_numpy(float)), p.index)
 
 
 def permutation_p(permutations: pd.DataFrame) -> float:
