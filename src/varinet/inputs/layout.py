@@ -60,12 +60,6 @@ def id_columns(table: Table, skip: Collection[str] = ()) -> dict[int, list[str]]
     return without_row_numbers(table, label_columns(table, skip))
 
 
-def best_column(columns: dict[int, list[str]], names: Collection[str]) -> int:
-    """The leftmost column that holds the most of `names`."""
-    keys = loose_keys(names)
-    return max(columns, key=lambda at: len(keys & loose_keys(columns[at])))
-
-
 def find_layout(
     table: Table,
     known_ids: Sequence[tuple[str, Collection[str]]],
