@@ -6,6 +6,7 @@ python resources/build.py unpacked
 """
 
 import argparse
+import json
 import sqlite3
 from pathlib import Path
 
@@ -69,6 +70,30 @@ def go_table(db: sqlite3.Connection, symbols: pd.Series) -> pd.DataFrame:
     return table[["annotations", "source", "term", "name", "genes"]]
 
 
+def write_sets(sets: pd.DataFrame, symbols: pd.Series, release: str, folder: Path) -> None:
+    """A gene is stored as its row in genes.tsv.gz, since numbers load many times faster than text."""
+    rows = {symbol: row for row, symbol in enumerate(symbols)}
+    sets = sets.assign(genes=[[rows[gene] for gene in genes] for genes in sets["genes"]])
+    parts = dict(list(sets.groupby(["annotations", "source"], sort=False)))
+    schema = pa.schema(
+        {"term": pa.string(), "name": pa.string(), "genes": pa.list_(pa.int32())},
+        {"release": release, "parts": json.dumps(list(parts))},
+    )
+    # A row group per part, so that a reader unpacks no other. One page per column: a term repeats its
+    # children's genes, which halves the size.
+    with pq.ParquetWriter(
+        folder / "go_sets.parquet",
+        schema,
+        compression="zstd",
+        compression_level=19,
+        use_dictionary=False,
+        data_page_size=1 << 26,
+        max_rows_per_page=len(sets),
+    ) as file:
+        for part in parts.values():
+            file.write_table(pa.Table.from_pandas(part, schema, preserve_index=False))
+
+
 def write_font(folder: Path) -> None:
     """Latin, Greek and a few signs of matplotlib's DejaVu Sans, renamed as its licence asks."""
     fonts = Path(mpl.get_data_path()) / "fonts/ttf"
@@ -99,21 +124,7 @@ def main() -> None:
         args.outdir / "genes.tsv.gz", sep="\t", index=False, compression={"method": "gzip", "mtime": 0}
     )
     release = db.execute("SELECT value FROM go.metadata WHERE name = 'GOSOURCEDATE'").fetchone()[0]
-    sets = go_table(db, genes["symbol"])
-    schema = pa.Schema.from_pandas(sets, preserve_index=False).with_metadata({"release": release})
-    # A row group per ontology, so that a reader unpacks no other. One page per column: a term repeats its
-    # children's genes, which halves the size.
-    with pq.ParquetWriter(
-        args.outdir / "go_sets.parquet",
-        schema,
-        compression="zstd",
-        compression_level=19,
-        use_dictionary=False,
-        data_page_size=1 << 26,
-        max_rows_per_page=len(sets),
-    ) as file:
-        for _, part in sets.groupby(["annotations", "source"], sort=False):
-            file.write_table(pa.Table.from_pandas(part, schema, preserve_index=False))
+    write_sets(go_table(db, genes["symbol"]), genes["symbol"], release, args.outdir)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The human genes and GO sets that ship in resources/; its README gives their releases and licences."""
 
+import json
 from functools import cache
 
 import pandas as pd
@@ -22,13 +23,20 @@ def go_sets(source: str = "BP", annotations: str = "propagated") -> pd.DataFrame
 
     `propagated` sets hold the genes of their descendant terms too; `direct` ones do not.
     """
-    return go_table(source, annotations).to_pandas()
+    table = go_table(source, annotations)
+    genes = table["genes"].cast(pa.list_(pa.string()))
+    return table.drop_columns("genes").append_column("genes", genes).to_pandas()
 
 
 def go_table(source: str, annotations: str) -> pa.Table:
-    """The same, without a Python string for each of a million members."""
-    filters = [("source", "=", source), ("annotations", "=", annotations)]
-    return pq.read_table(_GO, columns=["term", "name", "genes"], filters=filters)
+    """The same, with the million members as numbers into one list of symbols."""
+    file = pq.ParquetFile(_GO)
+    parts = json.loads(file.schema_arrow.metadata[b"parts"])
+    table = file.read_row_group(parts.index([annotations, source]), use_threads=False)
+    rows = table["genes"].combine_chunks()
+    symbols = pa.array(gene_table()["symbol"].to_numpy(), pa.string())
+    genes = pa.DictionaryArray.from_arrays(rows.values, symbols)
+    return table.drop_columns("genes").append_column("genes", pa.ListArray.from_arrays(rows.offsets, genes))
 
 
 def go_release() -> str:

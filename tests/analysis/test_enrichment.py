@@ -1,5 +1,6 @@
 import gzip
 import socket
+from itertools import combinations
 
 import gseapy
 import numpy as np
@@ -11,7 +12,7 @@ from scipy.stats import fisher_exact, hypergeom
 from statsmodels.stats.multitest import multipletests
 
 from varinet import InputError
-from varinet.analysis.enrichment import enrich, enrich_lists, read_gmt
+from varinet.analysis.enrichment import enrich, enrich_lists, ranking, read_gmt
 from varinet.analysis.enrichment.testing import tail
 from varinet.analysis.summaries import gene_lists
 from varinet.config.enrichment import EnrichmentSettings
@@ -206,3 +207,37 @@ def test_row_numbers_and_other_species_are_not_taken_for_human_genes():
     assert enrich(rows[:300], rows, BP).empty
     mouse = symbols(["Ear1", "Ear2", "Spi1", "Actb"])
     assert mouse["Spi1"] == "SPI1" and not {"NR1D1", "NR2F6"} & set(mouse.values())
+
+
+@pytest.mark.parametrize("ease", [False, True])
+@pytest.mark.parametrize(("drawn", "background"), [(1, 9), (9, 9), (40, 60), (300, 20_000)])
+def test_the_tail_is_scipy_s(drawn, background, ease):
+    sizes = {1, 5, min(500, background - 1), background}
+    pairs = [(k, n) for n in sizes for k in range(max(n + drawn - background, 1), min(n, drawn, 80) + 1)]
+    overlap, size = np.array(pairs).T
+    theirs = hypergeom.sf(overlap - 1 - ease, background, size, drawn - ease)
+    np.testing.assert_allclose(tail(overlap, size, drawn, background, ease), theirs, rtol=1e-8)
+
+
+def test_a_ranking_s_p_is_the_share_of_all_sets_that_score_as_high():
+    genes = 24
+    terms = [np.array(places) for places in combinations(range(genes), 3)]
+    running = np.array([np.where(np.isin(range(genes), own), 7, -1) for own in terms]).cumsum(axis=1) / 21
+    upward = running.max(axis=1) > -running.min(axis=1)
+    assert [ranking.leans_to_the_top(own, genes) for own in terms] == list(upward)
+    some = np.flatnonzero(upward)[::25]
+    scores, _ = ranking.enrichment_scores([terms[row] for row in some], genes)
+    np.testing.assert_allclose(scores, running.max(axis=1)[some])
+    share = (np.abs(running).max(axis=1) > scores[:, None] - 1e-9).mean(axis=1)
+    np.testing.assert_allclose(ranking.p_values([terms[row] for row in some], scores, genes), share)
+
+
+def test_a_long_ranking_s_p_values_are_near_those_of_shuffles():
+    rng, genes = np.random.default_rng(0), 600
+    hits = rng.permuted(np.tile(np.arange(genes) < 30, (8000, 1)), axis=1)
+    running = np.where(hits, 19, -1).cumsum(axis=1) / 570
+    terms = [np.flatnonzero(row) for row in hits[:60]]
+    terms = [own for own in terms if ranking.leans_to_the_top(own, genes)]
+    scores, _ = ranking.enrichment_scores(terms, genes)
+    share = (np.abs(running).max(axis=1) > scores[:, None] - 1e-9).mean(axis=1)
+    np.testing.assert_allclose(ranking.p_values(terms, scores, genes), share, rtol=0.04, atol=0.01)

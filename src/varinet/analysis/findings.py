@@ -12,6 +12,7 @@ import pandas as pd
 
 from varinet.analysis.ends import Ends
 from varinet.analysis.labels import Labels
+from varinet.config.enrichment import ONTOLOGIES
 from varinet.config.model import CALLED
 from varinet.store.scan import KINDS
 
@@ -28,7 +29,7 @@ TITLES = {
     "spread": "Spread of genes",
 }
 """The kinds, in the order in which they are shown."""
-ONTOLOGIES, PROGRAMME = ("BP", "MF", "CC"), "programme"
+PROGRAMME = "programme"
 CARRIERS = 5
 MOSTLY = 0.5
 """The share of a gene's change in level that its regulators must explain."""

@@ -7,6 +7,8 @@ from pydantic import Field, field_validator, model_validator
 
 from varinet.config.base import Settings
 
+ONTOLOGIES = {"BP": "Biological process", "MF": "Molecular function", "CC": "Cellular component"}
+
 
 class EnrichmentSettings(Settings):
     PUBLISHED: ClassVar[dict[str, Any]] = {

@@ -9,13 +9,13 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from varinet.analysis.enrichment.testing import NOMINAL
+from varinet.config.enrichment import ONTOLOGIES
 from varinet.config.model import CALLED
 from varinet.figures.palette import CYCLE, GREY
 from varinet.figures.style import canvas, panels
 
 WIDTH = 6.8
 MOST_LISTS = 4
-ONTOLOGIES = {"BP": "Biological process", "MF": "Molecular function", "CC": "Cellular component"}
 
 
 def leading_terms(terms: pd.DataFrame, top: int = 5) -> pd.DataFrame:

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
 from varinet.config.enrichment import EnrichmentSettings
@@ -68,6 +67,11 @@ class GeneSets:
     members: sparse.csr_array
     """Terms x genes."""
 
+    def marks(self, genes: Iterable[str]) -> np.ndarray:
+        """For each of the sets' genes, 1 if it is among these and otherwise 0."""
+        columns = self.genes.get_indexer(list(genes))
+        return np.bincount(columns[columns >= 0], minlength=len(self.genes)).astype(np.int32)
+
     def genome(self) -> pd.Index:
         """Every protein-coding human gene, and any other that a set holds."""
         table = gene_table()
@@ -110,15 +114,16 @@ def _join(parts: dict[str, pa.Table]) -> GeneSets:
         [part.select(["term", "name"]).to_pandas().assign(source=source) for source, part in parts.items()],
         ignore_index=True,
     )
-    lists = pa.chunked_array(
-        [part["genes"].cast(pa.list_(pa.string())).combine_chunks() for part in parts.values()]
-    )
-    spelt = pc.list_flatten(lists).combine_chunks().dictionary_encode()
-    column, genes = pd.factorize(pd.Index(spelt.dictionary.to_pylist(), dtype=str).str.upper())
-    row = np.repeat(np.arange(len(terms), dtype=np.int32), pc.list_value_length(lists).to_numpy())
+    lists = [part["genes"].combine_chunks() for part in parts.values()]
+    spelt = pa.chunked_array([one.flatten().dictionary_encode() for one in lists]).combine_chunks()
+    codes = spelt.indices.to_numpy()
+    used = np.flatnonzero(np.bincount(codes))
+    column = np.zeros(len(spelt.dictionary), np.int32)
+    column[used], genes = pd.factorize(pd.Index(spelt.dictionary.take(used), dtype=str).str.upper())
+    starts = np.concatenate([[0], *(one.value_lengths() for one in lists)]).cumsum(dtype=np.int32)
     members = sparse.csr_array(
-        (np.ones(len(row), np.int32), (row, column.astype(np.int32)[spelt.indices.to_numpy()])),
-        (len(terms), len(genes)),
+        (np.ones(len(codes), np.int32), column[codes], starts), (len(terms), len(genes))
     )
-    members = members.sign()  # a gene listed twice counts once
+    members.sum_duplicates()
+    members.data[:] = 1  # a gene listed twice counts once
     return GeneSets(terms[["source", "term", "name"]].assign(known=members.sum(axis=1)), genes, members)

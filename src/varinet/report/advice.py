@@ -1,6 +1,7 @@
 """What to try next, given what a run found."""
 
-from varinet.analysis.findings import ONTOLOGIES, PROGRAMME
+from varinet.analysis.findings import PROGRAMME
+from varinet.config.enrichment import ONTOLOGIES
 from varinet.report.facts import Facts
 
 MANY_PAIRS = 20_000

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from varinet.analysis.evidence import STABLE
 from varinet.analysis.summaries.files import RANKING
-from varinet.config.enrichment import EnrichmentSettings
+from varinet.config.enrichment import ONTOLOGIES, EnrichmentSettings
 from varinet.config.netscca import NetSCCAStage
 from varinet.config.summaries import SummarySettings
 from varinet.config.xprediction import XpredictionSettings
@@ -23,7 +23,6 @@ LEARNERS = {
     "forest": "a random forest",
     "network": "a neural network",
 }
-ONTOLOGIES = {"BP": "biological process", "MF": "molecular function", "CC": "cellular component"}
 
 
 def analysis_methods(model: NetworkProfiler, run: Run) -> list[str]:
@@ -80,14 +79,18 @@ def ranked_by_gsea(run: Run, folder: str) -> bool:
 
 
 def _enrichment(settings: EnrichmentSettings, gsea: bool) -> str:
-    parts = listed([ONTOLOGIES[name] for name in settings.ontologies])
+    parts = listed([ONTOLOGIES[name].lower() for name in settings.ontologies])
     sets = [f"Gene Ontology terms ({parts}; release {go_release()})"] if parts else []
     sets += [f"the sets in {path.name}" for path in settings.gmt]
     test = "the EASE score" if settings.test == "ease" else "the hypergeometric test"
+    ranking = (
+        " The ranking of hubs was tested by unweighted preranked GSEA (GSEApy), with p-values from the "
+        "Kolmogorov–Smirnov distribution."
+    )
     return (
         f"Gene lists were tested for {listed(sets)} by {test}, against the "
         f"{'genome' if settings.background == 'genome' else 'modelled genes'}, with Benjamini–Hochberg "
-        f"correction.{' The ranking of hubs was tested by unweighted preranked GSEA (GSEApy).' * gsea}"
+        f"correction.{ranking * gsea}"
     )
 
 

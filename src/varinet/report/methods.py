@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from varinet import __version__
-from varinet.analysis.findings import ONTOLOGIES, PROGRAMME
+from varinet.analysis.findings import PROGRAMME
+from varinet.config.enrichment import ONTOLOGIES
 from varinet.config.genes import GeneSettings
 from varinet.config.model import CALLED
 from varinet.figures.axis import is_pooled

@@ -1,17 +1,21 @@
 """The over-representation test, its correction, and the folding of near-identical terms."""
 
 from collections.abc import Iterable, Mapping
+from itertools import compress, pairwise
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.special import gammaln
 
+from varinet.analysis.enrichment import ranking
 from varinet.analysis.labels import Labels
 from varinet.config.enrichment import EnrichmentSettings
 from varinet.errors import InputError
 from varinet.inputs.gene_sets import GeneSets, load_sets, symbols
 from varinet.inputs.names import as_names, find_named
 from varinet.inputs.notes import examples
+from varinet.model.scan.significance import q_values
 
 COUNTS = ["overlap", "list_size", "term_size", "background", "tested"]
 COLUMNS = ["source", "term", "name", *COUNTS, "fold", "p", "q", "similar_to", "genes"]
@@ -75,7 +79,7 @@ def _testable(
     sets: GeneSets, background: set[str], settings: EnrichmentSettings
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each set's size in the background, and whether it is tested."""
-    sizes = sets.members @ sets.genes.isin(background).astype(np.int32)
+    sizes = sets.members @ sets.marks(background)
     return sizes, (sizes >= settings.min_size) & (sizes <= (settings.max_size or np.inf))
 
 
@@ -92,7 +96,7 @@ def _test(
         background = {symbol[gene] for gene in modelled}
     spelled = {symbol[gene]: gene for gene in genes if symbol[gene] in background}
     sizes, tested = _testable(sets, background, settings)
-    chosen = np.flatnonzero(sets.genes.isin(spelled))
+    chosen = np.flatnonzero(sets.marks(spelled))
     hits = sets.members[:, chosen]
     rows = np.flatnonzero(tested & (hits.sum(axis=1) > 0))
     if not len(rows):
@@ -104,16 +108,28 @@ def _test(
         background=len(background),
         tested=tested.sum(),
     )
-    pairs, which = np.unique(table[["overlap", "term_size"]].to_numpy(), axis=0, return_inverse=True)
-    table["p"] = tail(pairs[:, 0], pairs[:, 1], len(spelled), len(background), settings.test == "ease")[which]
+    table["p"] = tail(
+        table["overlap"].to_numpy(), sizes[rows], len(spelled), len(background), settings.test == "ease"
+    )
     return _finish(table, hits[rows], [spelled[gene] for gene in sets.genes[chosen]], settings)
 
 
 def tail(overlap: np.ndarray, term_size: np.ndarray, drawn: int, background: int, ease: bool) -> np.ndarray:
     """The chance of `overlap` or more. DAVID's EASE score takes one of those genes out of the list."""
-    from scipy.stats import hypergeom
+    drawn -= ease
+    log_factorial = gammaln(np.arange(background + 1) + 1)
 
-    return np.asarray(hypergeom.sf(overlap - 1 - ease, background, term_size, drawn - ease))
+    def ways(among: np.ndarray | int, chosen: np.ndarray | int) -> np.ndarray:
+        return np.asarray(log_factorial[among] - log_factorial[chosen] - log_factorial[among - chosen])
+
+    p = np.ones(len(overlap))
+    for size in np.unique(term_size):  # SciPy's own takes longer to import than all the tests take
+        fewest, rows = max(size + drawn - background, 0), term_size == size
+        hits = np.arange(min(size, drawn), fewest - 1, -1)
+        chances = np.exp(ways(size, hits) + ways(background - size, drawn - hits) - ways(background, drawn))
+        tails = chances.cumsum()
+        p[rows] = tails[hits[0] - np.maximum(overlap[rows] - ease, fewest)] / tails[-1]
+    return p
 
 
 def _test_ranking(
@@ -126,57 +142,49 @@ def _test_ranking(
     tested &= sizes < len(genes)
     if len(genes) < LONG_RANKING or not tested.any():
         return pd.DataFrame(columns=COLUMNS)
-    import gseapy  # takes seconds, which only a run of this size can spare
-
     column = sets.genes.get_indexer(ranked)
-    members = sets.members[tested][:, np.maximum(column, 0)].toarray().astype(bool) & (column >= 0)
-    distinct, which = np.unique(members, axis=0, return_inverse=True)
-    # Stand-in names: gseapy rewrites names by their case. Only a dict of sets keeps it off the network.
-    names = np.array([f"G{place}" for place in range(len(genes))])
-    found = gseapy.prerank(
-        pd.Series(np.arange(len(genes), 0, -1, dtype=float), names),
-        {str(row): names[member].tolist() for row, member in enumerate(distinct)},
-        method="multilevel",
-        weight=0,
-        min_size=1,
-        max_size=len(genes),
-        threads=1,
-        seed=0,
-        no_plot=True,
-    ).results
-    p, upward = np.array(
-        [(found[str(row)]["pval"], found[str(row)]["es"] > 0) for row in range(len(distinct))]
-    )[which].T
-    members, size = members[upward > 0], sizes[tested][upward > 0]
-    if not len(members):
+    members = sets.members[tested][:, np.maximum(column, 0)].multiply(column >= 0).tocsr().sorted_indices()
+    members.eliminate_zeros()
+    places = _rows(members)
+    upward = np.array([ranking.leans_to_the_top(own, len(genes)) for own in places])
+    if not upward.any():
         return pd.DataFrame(columns=COLUMNS)
-    places = np.arange(1, len(genes) + 1)
-    peak = (members.cumsum(axis=1, dtype=np.float32) / size[:, None] - places / len(genes)).argmax(axis=1) + 1
-    hits = members & (places <= peak[:, None])
-    table = sets.terms[tested][upward > 0].assign(
-        overlap=hits.sum(axis=1),
-        list_size=peak,
-        term_size=size,
+    places = list(compress(places, upward))
+    distinct = list({own.tobytes(): own for own in places}.values())
+    which = pd.factorize(np.array([own.tobytes() for own in places], object))[0]
+    score, overlap = ranking.enrichment_scores(distinct, len(genes))
+    leading = [own[:count] for own, count in zip(places, overlap[which], strict=True)]
+    table = sets.terms[tested][upward].assign(
+        overlap=overlap[which],
+        list_size=[int(own[-1]) + 1 for own in leading],
+        term_size=sizes[tested][upward],
         background=len(genes),
         tested=tested.sum(),
-        p=p[upward > 0],
+        p=ranking.p_values(distinct, score, len(genes))[which],
     )
-    return _finish(table, sparse.csr_array(hits.astype(np.int32)), list(genes), settings)
+    starts = np.r_[0, overlap[which].cumsum()]
+    hits = sparse.csr_array(
+        (np.ones(starts[-1], np.int32), np.concatenate(leading), starts), (len(table), len(genes))
+    )
+    return _finish(table, hits, list(genes), settings)
+
+
+def _rows(matrix: sparse.csr_array) -> list[np.ndarray]:
+    """The columns that each row holds."""
+    return [matrix.indices[start:stop] for start, stop in pairwise(matrix.indptr.tolist())]
 
 
 def _finish(
     table: pd.DataFrame, hits: sparse.csr_array, genes: list[str], settings: EnrichmentSettings
 ) -> pd.DataFrame:
     """`hits` is the table's terms x `genes`. Tested terms that have no row count as p = 1."""
-    from scipy.stats import false_discovery_control
-
     table = table.reset_index(drop=True)
     table["fold"] = table["overlap"] / table["list_size"] / (table["term_size"] / table["background"])
     everyone = np.pad(table["p"], (0, table["tested"].iloc[0] - len(table)), constant_values=1)
-    table["q"] = false_discovery_control(everyone)[: len(table)]
+    table["q"] = q_values(everyone)[: len(table)]
     table = table.sort_values(["p", "known", "term"])  # of equal terms, the most specific leads
     hits, names = hits[table.index.to_numpy()], np.array(genes, dtype=object)
-    table["genes"] = [", ".join(sorted(names[some])) for some in np.split(hits.indices, hits.indptr[1:-1])]
+    table["genes"] = [", ".join(sorted(names[some])) for some in _rows(hits)]
     table["similar_to"] = _similar(table, hits, settings.similarity)
     return table[COLUMNS].reset_index(drop=True)
 
@@ -185,13 +193,14 @@ def _similar(table: pd.DataFrame, hits: sparse.csr_array, least: float) -> np.nd
     """Going down the table, each term claims the later ones of its source that have nearly its hits."""
     leader = np.full(len(table), "", dtype=object)
     count = int((table["p"] < NOMINAL).sum())
-    hits, size, source = hits[:count], table["overlap"].to_numpy()[:count], table["source"].to_numpy()[:count]
-    free = np.ones(count, dtype=bool)
+    hits, size = hits[:count], table["overlap"].to_numpy()[:count]
+    source = pd.factorize(table["source"])[0][:count]
+    free, term, genes = np.ones(count, dtype=bool), table["term"].tolist(), _rows(hits)
     for row in range(count):
         if free[row]:
             free[row] = False
-            both = hits @ hits[[row]].toarray()[0]
+            both = hits @ np.bincount(genes[row], minlength=hits.shape[1])
             alike = free & (source == source[row]) & (both / (size + size[row] - both) >= least)
-            leader[:count][alike] = table["term"].iloc[row]
+            leader[:count][alike] = term[row]
             free &= ~alike
     return leader
