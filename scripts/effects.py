@@ -11,5 +11,5 @@ def main(store: Path, settings: EffectSettings, effects: Path, changes: Path) ->
     model = load(store)
     table = effect_table(model, settings.max_values)
     with atomic(effects) as partial:
-        table.to_parquet(partial, use_dictionary=False, **PORTABLE)
+        table.to_parquet(partial, compression=None, use_dictionary=False, write_statistics=False, **PORTABLE)
     write_table(model.effect_changes(table.index.to_frame(index=False)), changes)

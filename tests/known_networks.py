@@ -1,11 +1,53 @@
 """A stand-in for a fitted model whose networks are given, so that the analyses can be checked exactly."""
 
 import weakref
+from dataclasses import replace
+from functools import cached_property
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 
+from varinet.config.model import ModelSettings
 from varinet.inputs.dataset import Dataset, Modulator
+from varinet.networks.reading import EdgeReader
+from varinet.profiler import NetworkProfiler
+from varinet.store.curves import CurvesInMemory
+from varinet.store.result import Tables
+
+
+class KnownReader(EdgeReader):
+    """All edges are stable and far above chance. Unless q-values were given, every change passes the test."""
+
+    def __init__(self, model):
+        target, regulator = np.nonzero(model.dense.any(axis=2).T)
+        values = model.dense[regulator, target]
+        varies = np.ptp(values, axis=1) > 0
+        edges = pd.DataFrame({"regulator": model.regulators_[regulator], "target": model.targets_[target]})
+        q = 1.0 - varies if model.q is None else [model.q.get(tuple(edge), 1.0) for edge in edges.to_numpy()]
+        edges = edges.assign(pooled=np.where(varies, np.float32(0.1), values[:, 0]), low=0.5, high=-0.25)
+        edges = edges.assign(p_varies=q, q_varies=q, stability=1.0, group="", selected=True)
+        edges["curve"] = np.where(varies, varies.cumsum() - 1, -1)
+        places = pd.DataFrame({"m": np.arange(len(model.samples_), dtype=float)}, model.samples_)
+        outline = replace(model.data_, modulator=Modulator("m", "value", places, places))
+        plan, genes = SimpleNamespace(settings=ModelSettings()), pd.DataFrame({"gene": []})
+        tables = Tables(plan, np.c_[places, np.zeros(len(places))], edges, genes, model.tuning_)
+        super().__init__(outline, tables, CurvesInMemory(values[varies]))
+        self.model, self.handed_out = model, []
+
+    def to_weight(self, regulators, targets):
+        return np.full(len(targets), 2.0)
+
+    def batches(self, rows, size=None):
+        shard = self.target[rows] // self.model.shard
+        return (rows[shard == number] for number in np.unique(shard))
+
+    def in_samples(self, *args):
+        values = super().in_samples(*args)
+        self.handed_out.append(weakref.ref(values))
+        alive = sum(reference() is not None for reference in self.handed_out)
+        self.model.most_shards_alive = max(self.model.most_shards_alive, alive)
+        return values
 
 
 class KnownNetworks:
@@ -37,27 +79,11 @@ class KnownNetworks:
     def effect_values(self, units=None):
         return self.x + 5 if units == "weight" else self.x
 
-    def shards(self, units="strength"):
-        handed_out = []
-        for start in range(0, len(self.targets_), self.shard):
-            part = self.dense[:, start : start + self.shard]
-            target, regulator = np.nonzero(part.any(axis=2).T)
-            values = part[regulator, target] * (2 if units == "weight" else 1)
-            handed_out.append(weakref.ref(values))
-            alive = sum(reference() is not None for reference in handed_out)
-            self.most_shards_alive = max(self.most_shards_alive, alive)
-            edges = {"regulator": self.regulators_[regulator], "target": self.targets_[start + target]}
-            yield pd.DataFrame(edges), values
+    @cached_property
+    def reader(self):
+        return KnownReader(self)
 
-    def edges(self, q=None):
-        """All are stable and far above chance. Unless q-values were given, every change passes the test."""
-        regulator, target = np.nonzero(self.dense.any(axis=2))
-        edges = pd.DataFrame({"regulator": self.regulators_[regulator], "target": self.targets_[target]})
-        found = np.where(np.ptp(self.dense[regulator, target], axis=1) > 0, 0.0, 1.0)
-        if self.q is not None:
-            found = [self.q.get(tuple(edge), 1.0) for edge in edges.to_numpy()]
-        edges = edges.assign(pooled=0.1, low=0.5, high=-0.25, q_varies=found, stability=1.0)
-        return edges if q is None else edges[edges["q_varies"] < q]
+    shards, edges = NetworkProfiler.shards, NetworkProfiler.edges
 
     def curves(self, edges, units="strength"):
         rows = self.regulators_.get_indexer(edges["regulator"]), self.targets_.get_indexer(edges["target"])

@@ -29,8 +29,6 @@ from varinet.store.scan import Scan, Scanned, read_scan
 if TYPE_CHECKING:
     from varinet.scanning.run import GivenSets
 
-SHARD_VALUES = 8_000_000
-
 
 class NetworkProfiler:
     """A signed, directed network for every sample, as it changes with a modulator.
@@ -54,7 +52,8 @@ class NetworkProfiler:
         self.cores, self.progress = cores, progress
 
     def __getattr__(self, name: str) -> Any:
-        if not name.startswith("__") and name.strip("_") != name and "_reader" not in vars(self):
+        is_fitted_part = name == "reader" or (name.strip("_") != name and not name.startswith("__"))
+        if is_fitted_part and "reader" not in vars(self):
             raise AttributeError("This NetworkProfiler has no networks yet: call fit first.")
         raise AttributeError(f"'NetworkProfiler' object has no attribute {name!r}")
 
@@ -98,7 +97,9 @@ class NetworkProfiler:
         """`read_data` fetches the expression values, if the reader's outline lacks them."""
         for cached in ("data_", "scan_", "_problem"):  # of an earlier fit
             vars(self).pop(cached, None)
-        self._reader, self._read_data = reader, read_data
+        self._read_data = read_data
+        self.reader = reader
+        """For varinet's own analyses: the edges by number, with no table of names."""
         outline, plan = reader.outline, reader.tables.plan
         self.settings, self.plan_, self.verdict_ = plan.settings, plan, plan.verdict
         self.samples_, self.regulators_, self.targets_ = outline.samples, outline.regulators, outline.targets
@@ -125,26 +126,26 @@ class NetworkProfiler:
         if folder.exists() and (folder.is_file() or any(folder.iterdir())) and not result.is_store(folder):
             raise InputError(f"{folder} exists and is not a saved model. Choose a new or empty folder.")
         rows, points = (
-            np.arange((self._reader.tables.edges.curve >= 0).sum()),
-            np.arange(len(self._reader.tables.points)),
+            np.arange((self.reader.column("curve") >= 0).sum()),
+            np.arange(len(self.reader.tables.points)),
         )
         blocks = (
-            self._reader.curves.read(rows[k : k + curves.ROWS_PER_GROUP], points)
+            self.reader.curves.read(rows[k : k + curves.ROWS_PER_GROUP], points)
             for k in rows[:: curves.ROWS_PER_GROUP]
         )
         with result.replacing(folder) as new:
             curves.write_curves(blocks, len(points), new)
-            result.write_tables(self._reader.tables, data, new)
+            result.write_tables(self.reader.tables, data, new)
 
     @cached_property
     def data_(self) -> Dataset:
         """The aligned and cleaned input."""
-        return self._read_data() if self._read_data else self._reader.outline
+        return self._read_data() if self._read_data else self.reader.outline
 
     @cached_property
     def scan_(self) -> Scan:
         """What changes with the modulator. A result that was stored without its scan is scanned now."""
-        stored = self._reader.tables.scan
+        stored = self.reader.tables.scan
         if stored is None:
             return _scan(self.data_, self.settings, self.data_, None).scan
         return read_scan(stored) if isinstance(stored, Path) else stored
@@ -157,7 +158,7 @@ class NetworkProfiler:
     @property
     def position_(self) -> pd.Series:
         """Each sample's place along the modulator, from 0 to 1."""
-        return pd.Series(self._reader.space.order, self.samples_, name="position")
+        return pd.Series(self.reader.space.order, self.samples_, name="position")
 
     def edges(self, regulator: Any = None, target: Any = None, *, q: float | None = None) -> pd.DataFrame:
         """Every edge that is selected somewhere or found to vary, as in `edges.tsv`, by rising `p_varies`.
@@ -165,57 +166,59 @@ class NetworkProfiler:
         Naming a regulator or a target gives its edges alone, and `q` those with `q_varies` below it. Either
         is much quicker in a large run.
         """
-        reader = self._reader
-        keep = np.ones(len(reader.target), bool) if q is None else reader.tables.edges.q_varies.to_numpy() < q
+        reader = self.reader
+        keep = np.ones(len(reader.target), bool) if q is None else reader.column("q_varies") < q
         if regulator is not None:
             keep &= reader.regulator == self._regulators([regulator])[0]
         if target is not None:
             keep &= reader.target == self._targets([target])[0]
-        edges = with_symbols(reader.table(keep), self.gene_labels_)
-        edges.insert(0, "modulator", self.modulator_.name)
-        return edges
+        return reader.table(reader.in_order(np.flatnonzero(keep)))
 
     def ranking(self, top: int = 100_000) -> pd.DataFrame:
         """The pairs that are likeliest to be edges at all, by falling `score`, selected by the fit or not."""
         if top < 1:
             raise InputError("top must be at least 1.")
-        return with_symbols(inference.ranking(self._reader, self._problem, top), self.gene_labels_)
+        return with_symbols(inference.ranking(self.reader, self._problem, top), self.gene_labels_)
 
     def network(self, sample: Any = None, *, at: Any = None) -> pd.DataFrame:
         """The non-zero edges of a sample, or at a value, class or tuple of values; strongest first."""
-        if (sample is None) == (at is None) and not (at is None and self._reader.space.is_flat):
+        if (sample is None) == (at is None) and not (at is None and self.reader.space.is_flat):
             raise InputError("Give either a sample, or at= a value of the modulator.")
         if at is None:
             where = self._positions(self.samples_[:1] if sample is None else [sample])
         else:
             where = position_of(at, self.modulator_.values)
-        return with_symbols(self._reader.network(where, self.units), self.gene_labels_)
+        return self.reader.network(where, self.units)
 
     def curves(
         self, edges: pd.DataFrame, samples: Iterable[Any] | None = None, units: Units = "strength"
     ) -> np.ndarray:
         """Edges x samples, for a table with `regulator` and `target`. An unselected pair is zero."""
-        return self._reader.values(*self._pairs(edges), self._positions(samples), units)
+        return self.reader.values(*self._pairs(edges), self._positions(samples), units)
 
     def shards(
         self, units: Units = "strength", size: int | None = None
     ) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
         """All selected edges with their values in each sample, in whole targets of about `size` edges."""
-        return self._reader.shards(units, size or max(SHARD_VALUES // len(self.samples_), 1))
+        reader = self.reader
+        return (
+            (reader.names(rows), reader.in_samples(rows, units))
+            for rows in reader.batches(reader.selected, size)
+        )
 
     def kernel_weights(self, sample: Any, bandwidth: float | None = None) -> pd.Series:
         """The weight of every sample in one sample's fit, by default at the median bandwidth in use."""
         used = [b for b in self.tuning_.bandwidth if np.isfinite(b)] or self.plan_.bandwidths or [np.inf]
         bandwidth = bandwidth or sorted(used)[len(used) // 2]
         weights = kernel_weights(
-            self._reader.space, self._positions([sample]), bandwidth, self.settings.kernel
+            self.reader.space, self._positions([sample]), bandwidth, self.settings.kernel
         )
         return pd.Series(weights[0], self.samples_, name="weight")
 
     def effect_values(self, units: Units | None = None) -> pd.DataFrame:
         """Samples x regulators: what multiplies an edge to give its regulatory effect."""
         expression = self.data_.expression[self.regulators_]
-        return expression if (units or self.units) == "weight" else self._reader.standardised(expression)
+        return expression if (units or self.units) == "weight" else self.reader.standardised(expression)
 
     def effects(self, target: Any) -> pd.DataFrame:
         """Samples x regulators: each edge into `target`, times its regulator's expression."""
@@ -235,8 +238,8 @@ class NetworkProfiler:
         regulators, targets = self._pairs(edges)
         used, column = np.unique(regulators, return_inverse=True)
         expression = expression[self.regulators_[used]]
-        x = (expression if self.units == "weight" else self._reader.standardised(expression)).to_numpy()
-        curves = self._reader.values(regulators, targets, where, self.units)
+        x = (expression if self.units == "weight" else self.reader.standardised(expression)).to_numpy()
+        curves = self.reader.values(regulators, targets, where, self.units)
         return curves.T * x[:, column] + 0.0  # no negative zeros
 
     def effect_changes(self, edges: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -245,7 +248,7 @@ class NetworkProfiler:
         By default for all of `edges()`. Both parts are in standard deviations of the target.
         """
         changes = inference.effect_changes(
-            self._reader, self._problem, *self._pairs(self.edges() if edges is None else edges)
+            self.reader, self._problem, *self._pairs(self.edges() if edges is None else edges)
         )
         return with_symbols(changes, self.gene_labels_)
 
@@ -254,7 +257,7 @@ class NetworkProfiler:
     ) -> pd.DataFrame:
         """Samples x targets, in the units of the fitted expression. A target's own values are never used."""
         new = align_new(self.data_, expression, modulator, covariates)
-        return inference.predict(self._reader, self._problem, *new)
+        return inference.predict(self.reader, self._problem, *new)
 
     def band(self, regulator: Any, target: Any) -> pd.DataFrame:
         """One edge along the modulator: position, strength, and an unpenalised estimate with its 95% band."""
@@ -262,13 +265,13 @@ class NetworkProfiler:
 
     def bands(self, edges: pd.DataFrame) -> pd.DataFrame:
         """The same for many edges, in their order."""
-        return inference.bands(self._reader, self._problem, *self._pairs(edges))
+        return inference.bands(self.reader, self._problem, *self._pairs(edges))
 
     def stability(self, edges: pd.DataFrame) -> np.ndarray:
         """The stability of any edges; computed now for those that `edges()` leaves empty."""
         regulators, targets = self._pairs(edges)
-        rows, shares = self._reader.find(regulators, targets), np.full(len(edges), np.nan)
-        shares[rows >= 0] = self._reader.tables.edges.stability.to_numpy()[rows[rows >= 0]]
+        rows, shares = self.reader.find(regulators, targets), np.full(len(edges), np.nan)
+        shares[rows >= 0] = self.reader.column("stability")[rows[rows >= 0]]
         empty = np.isnan(shares)
         if empty.any() and self.settings.subsamples:
             shares[empty] = inference.stability_of(
@@ -293,7 +296,7 @@ class NetworkProfiler:
         return self._regulators(edges.regulator), self._targets(edges.target)
 
     def _positions(self, samples: Iterable[Any] | None) -> np.ndarray:
-        return self._reader.space.positions[slice(None) if samples is None else self._samples(samples)]
+        return self.reader.space.positions[slice(None) if samples is None else self._samples(samples)]
 
 
 def _scan(data: Dataset, settings: ModelSettings, cohort: Cohort | Dataset, sets: "GivenSets") -> Scanned:

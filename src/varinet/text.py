@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
 # Read back as text even when every cell looks like a number, as the sample 007 does.
 NAME_COLUMNS = frozenset(
@@ -32,6 +33,8 @@ NAME_COLUMNS = frozenset(
 # A spreadsheet runs a cell that starts like this, unless it is a plain number. A name's own leading
 # apostrophe is escaped too, so that reading can remove exactly one.
 _NEEDS_ESCAPE = re.compile(r"'|(?![+-]\d+\.?\d*\Z)\s*[=+\-@]|[\t\r]")
+_NEEDS_QUOTES = re.compile('[\t\n\r"]')
+_CELLS_AT_ONCE = 2_000_000
 _PLAIN = re.compile(r"[A-Za-z0-9]+([_-][A-Za-z0-9]+)*")
 _SLUG_LENGTH = 60
 
@@ -74,23 +77,54 @@ def escape(cell: Any) -> Any:
 
 def write_table(frame: pd.DataFrame, path: str | Path) -> None:
     """Write a TSV atomically. A named index becomes the first column; a missing value is an empty cell."""
-    import csv
+    import pyarrow as pa
+    import pyarrow.compute as pc
 
     frame = frame.reset_index(drop=not any(frame.index.names))
-    returns = any("\r" in str(name) for name in frame.columns)
-    for position, dtype in enumerate(frame.dtypes):
-        if dtype.kind == "O":
-            column = frame.iloc[:, position].astype(object)
-            names = [cell for cell in column.unique() if isinstance(cell, str)]
-            returns = returns or any("\r" in name for name in names)
-            if any(_NEEDS_ESCAPE.match(name) for name in names):
-                frame.isetitem(position, column.map(escape))
-    # The csv module quotes a carriage return only when it is part of the line ending.
-    quoting = csv.QUOTE_NONNUMERIC if returns else csv.QUOTE_MINIMAL
-    with atomic(path) as partial:
-        frame.rename(columns=escape).to_csv(
-            partial, sep="\t", index=False, lineterminator="\n", quoting=quoting
-        )
+    tab, newline, empty, quotes = (pa.scalar(text, pa.large_string()) for text in ("\t", "\n", "", '""'))
+    step = max(_CELLS_AT_ONCE // max(frame.shape[1], 1), 1)
+    with atomic(path) as partial, partial.open("wb") as file:
+        file.write(("\t".join(map(_cell, frame.columns)) + "\n").encode())
+        for start in range(0, len(frame) if frame.shape[1] else 0, step):
+            columns = _columns_as_text(frame.iloc[start : start + step])
+            lines = pc.binary_join_element_wise(*columns, tab, null_handling="replace")
+            if len(columns) == 1:  # readers skip a blank line
+                lines = pc.if_else(pc.equal(lines, empty), quotes, lines)
+            whole = pa.LargeListArray.from_arrays([0, len(lines)], lines)
+            file.writelines([pc.binary_join(whole, newline)[0].as_buffer(), b"\n"])
+
+
+def _cell(value: Any) -> str:
+    text = str(escape(value))
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _columns_as_text(frame: pd.DataFrame) -> list[pa.Array]:
+    """Each distinct name is escaped once, and a wide table's numbers are formatted in one call."""
+    import numpy as np
+    import pandas as pd
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    columns, dtypes, text = {}, list(frame.dtypes), pa.large_string()
+    for kind in (np.float64, np.float32):
+        if places := [place for place, dtype in enumerate(dtypes) if dtype == kind]:
+            values = frame.iloc[:, places].to_numpy().ravel("F")
+            cells = pa.array(values, from_pandas=True).cast(text)
+            # Arrow writes 1.0 as 1, and a column of those would be read as integers.
+            if (whole := values == np.trunc(values)).any():
+                pointed = pc.replace_substring_regex(cells.filter(whole), r"^-?\d+$", r"\0.0")
+                cells = pc.replace_with_mask(cells, whole, pointed)
+            columns |= {place: cells.slice(k * len(frame), len(frame)) for k, place in enumerate(places)}
+    for place in set(range(len(dtypes))) - set(columns):
+        column = frame.iloc[:, place]
+        if column.dtype == object:  # where 1, 1.0 and True would count as one value
+            columns[place] = pa.array(list(map(_cell, column)), text, mask=column.isna().to_numpy())
+        else:
+            which, distinct = pd.factorize(column)
+            cells = pa.array(list(map(_cell, distinct.tolist())), text)
+            columns[place] = cells.take(pa.array(which, mask=which < 0))
+    return [columns[place] for place in range(len(dtypes))]
 
 
 def read_result(path: str | Path, text: Iterable[str] = ()) -> pd.DataFrame:

@@ -23,20 +23,30 @@ STABLE = 0.6
 
 
 def supported_edges(model: NetworkProfiler) -> pd.DataFrame:
-    """The rows of `edges()` that vary, or that are stronger than chance would make them and not unstable.
+    """The rows of `edges()` that vary, or that are stronger than chance would make them and not unstable."""
+    return model.reader.table(model.reader.in_order(supported_rows(model)))
+
+
+def supported_rows(model: NetworkProfiler) -> np.ndarray:
+    """The same as rising rows of `model.reader`.
 
     The largest of k chance coefficients is about √(2 log k) standard errors. A target counts if one of its
     edges passes that for all pairs of the run, and its edges then need pass it only for the regulators. This
     takes no refit, and so also judges the edges of a large run whose stability was not worked out.
     """
-    edges, regulators = model.edges(), max(len(model.regulators_), 2)
-    error = model.tuning_["pooled_error"].fillna(1).reindex(edges["target"]).to_numpy(float)
+    reader, regulators = model.reader, max(len(model.regulators_), 2)
+    error = model.tuning_["pooled_error"].fillna(1).reindex(model.targets_).to_numpy(float)
+    variance = (2 * error + 1e-12) / _independent_samples(model)
     # An end rests on about a quarter of the samples, which doubles its standard error.
-    size = np.maximum(edges["pooled"].abs(), edges[["low", "high"]].abs().max(axis=1) / 2)
-    log_k = size**2 * _independent_samples(model) / (2 * error + 1e-12)
-    predicted = log_k.groupby(edges["target"]).transform("max") > np.log(regulators * len(model.targets_))
-    clear = predicted & (log_k > np.log(regulators)) & ~(edges["stability"] < STABLE)
-    return edges[clear | (edges["q_varies"] < CALLED)]
+    size = np.fmax(np.abs(reader.column("low")), np.abs(reader.column("high"))) / 2
+    size = np.maximum(size, np.abs(reader.column("pooled")))
+    rows = np.flatnonzero(size > np.sqrt(variance * np.log(regulators))[reader.target])
+    target = reader.target[rows]
+    predicted = target[size[rows] > np.sqrt(variance * np.log(regulators * len(model.targets_)))[target]]
+    unstable = reader.column("stability")[rows].astype(float).round(6) < STABLE
+    supported = reader.column("q_varies") < CALLED
+    supported[rows[np.isin(target, predicted) & ~unstable]] = True
+    return np.flatnonzero(supported)
 
 
 def _independent_samples(model: NetworkProfiler) -> int:

@@ -28,7 +28,10 @@ def predict(
     where, z = positions(modulator), covariate_rows(fitted.covariates, covariates)
     x = reader.standardised(expression[fitted.regulators]).to_numpy().T
     predictor = Predictor(problem, tables.plan, x, where, z)
-    pooled, tuning = tables.edges.pooled.to_numpy(float), tables.tuning[["bandwidth", "loo_error"]].to_numpy()
+    pooled, tuning = (
+        reader.column("pooled").astype(float),
+        tables.tuning[["bandwidth", "loo_error"]].to_numpy(),
+    )
     predicted = [
         predictor.predict(target, edges, pooled[reader.rows_of(target)], *tuning[target])
         for target, edges in reader.by_target(np.arange(len(fitted.targets)), where)
@@ -65,7 +68,7 @@ def effect_changes(
     shift = np.diff(space.low_and_high(means), axis=0)[0, regulators]
     spread = np.sqrt(np.maximum(x**2 @ space.compared - means**2, 0).mean(axis=1))[regulators]
     rows, ends = reader.find(regulators, targets), np.zeros((2, len(targets)))
-    ends[:, rows >= 0] = reader.tables.edges[["low", "high"]].to_numpy()[rows[rows >= 0]].T
+    ends[:, rows >= 0] = [reader.column(end)[rows[rows >= 0]] for end in ("low", "high")]
     names = {"regulator": reader.outline.regulators[regulators], "target": reader.outline.targets[targets]}
     parts = {"from_level": ends.mean(axis=0) * shift, "from_edge": (ends[1] - ends[0]) * spread}
     return pd.DataFrame(names | {"shift": shift} | parts)

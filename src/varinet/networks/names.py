@@ -38,16 +38,9 @@ def locate(
 
 
 def with_symbols(edges: pd.DataFrame, labels: Mapping[str, str]) -> pd.DataFrame:
-    """Adds `regulator_symbol` and `target_symbol` after `target`, if any gene has a label.
-
-    A `group` is for reading, so it holds the symbols themselves.
-    """
+    """Adds `regulator_symbol` and `target_symbol` after `target`, if any gene has a label."""
     for role in ("target", "regulator") if labels else ():
         which, genes = pd.factorize(edges[role])
         names = pd.Index([labels.get(gene, gene) for gene in genes], dtype="str")
         edges.insert(edges.columns.get_loc("target") + 1, f"{role}_symbol", names[which])
-    if labels and "group" in edges:
-        which, groups = pd.factorize(edges["group"])
-        listed = [", ".join(labels.get(gene, gene) for gene in group.split(", ")) for group in groups]
-        edges["group"] = pd.Index(listed, dtype="str")[which]
     return edges

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from varinet.inputs.dataset import Dataset
 from varinet.model.problem import Curves
@@ -14,14 +15,26 @@ from varinet.store.curves import CurvesInMemory, StoredCurves
 from varinet.store.result import Tables
 
 Units = Literal["strength", "weight"]
-EDGE_COLUMNS = ["regulator", "target", "pooled", "low", "high", "p_varies", "q_varies", "stability", "group"]
+NUMBERS = ["pooled", "low", "high", "p_varies", "q_varies", "stability"]
 TARGETS_AT_ONCE = 64  # whose curves are read together
+SHARD_VALUES = 8_000_000
+ALL = slice(None)
 
 
-def _largest_first(values: np.ndarray) -> np.ndarray:
-    """A stable argsort by falling size. Positive floats order as their bits do, and plain sorts are fast."""
-    keys = (~np.abs(values).astype(np.float32).view(np.uint32)).astype(np.uint64) << 32
-    return (np.sort(keys | np.arange(len(values), dtype=np.uint64)) & 0xFFFFFFFF).astype(np.int64)
+def _stable_order(keys: np.ndarray) -> np.ndarray:
+    """A stable argsort of 32-bit keys, by a plain sort, which is several times faster."""
+    packed = np.arange(len(keys), dtype="<u8")
+    packed.view("<u4")[1::2] = keys
+    packed.sort()
+    packed &= 0xFFFFFFFF
+    return packed.view("<i8")
+
+
+def largest_first(values: np.ndarray, within: np.ndarray | None = None) -> np.ndarray:
+    """A stable argsort by falling size in single precision, or first by the rising numbers `within`."""
+    bits = np.abs(values, dtype=np.float32).view(np.uint32)  # positive floats order as their bits do
+    order = _stable_order(np.invert(bits, out=bits))
+    return order if within is None else order[_stable_order(within[order])]
 
 
 class EdgeReader:
@@ -31,21 +44,49 @@ class EdgeReader:
         self.outline, self.tables, self.curves = outline, tables, curves
         self.space = space_of(outline, tables.plan.settings)
         self.scales = tables.genes.set_index("gene")
-        genes = (tables.edges[role].astype("category").cat for role in ("regulator", "target"))
-        self.regulator, self.target = (
-            names.get_indexer(column.categories)[column.codes]
-            for names, column in zip((outline.regulators, outline.targets), genes, strict=True)
-        )
-        self.selected = np.flatnonzero(tables.edges.selected)
+        self.regulator = self._numbers("regulator", outline.regulators)
+        self.target = self._numbers("target", outline.targets)
+        """Each row's genes, as their places among the regulators and the targets."""
 
-    def table(self, keep: np.ndarray) -> pd.DataFrame:
-        """The rows of a mask, by rising `p_varies` and then by falling strength."""
-        columns = [*EDGE_COLUMNS, *({"score"} & set(self.tables.edges))]  # format 1 has no score
-        edges = self.tables.edges.loc[slice(None) if keep.all() else keep, columns]
-        types = {name: float if dtype.kind == "f" else "str" for name, dtype in edges.dtypes.items()}
-        flags = self.prior_flags(self.regulator[keep], self.target[keep], edges.pooled.to_numpy())
-        order = np.lexsort((-edges.pooled.abs(), edges.p_varies))
-        return edges.astype(types).assign(**flags).iloc[order].reset_index(drop=True).round({"stability": 6})
+    def _numbers(self, role: str, genes: pd.Index) -> np.ndarray:
+        column = self.tables.edges[role].astype("category").array
+        if column.categories.equals(genes):
+            return column.codes.astype(np.int32)
+        return genes.get_indexer(column.categories).astype(np.int32)[column.codes]
+
+    def column(self, name: str) -> np.ndarray:
+        """A column of numbers, for all rows."""
+        return self.tables.edges[name].to_numpy()
+
+    @cached_property
+    def selected(self) -> np.ndarray:
+        return np.flatnonzero(self.column("selected"))
+
+    def in_order(self, rows: np.ndarray) -> np.ndarray:
+        """These rows by rising `p_varies`, and then by falling strength."""
+        rank = np.unique(self.column("p_varies")[rows], return_inverse=True)[1]
+        return rows[largest_first(self.column("pooled")[rows], within=rank)]
+
+    def names(self, rows: np.ndarray) -> pd.DataFrame:
+        return pd.DataFrame(self._names(self.regulator[rows], self.target[rows]), copy=False)
+
+    def table(self, rows: np.ndarray) -> pd.DataFrame:
+        """These rows of `edges.tsv`, in the order given."""
+        regulators, targets = self.regulator[rows], self.target[rows]
+        columns: dict[str, Any] = {
+            "modulator": pd.array([self.outline.modulator.name], "str").repeat(len(rows))
+        }
+        columns |= self._names(regulators, targets, symbols=True)
+        columns |= {name: self.column(name)[rows].astype(float, copy=False) for name in NUMBERS}
+        columns["stability"] = columns["stability"].round(6)
+        groups, labels = self.tables.edges["group"].astype("category").array, self.outline.gene_labels
+        # A group is for reading, so it holds the symbols themselves.
+        listed = [", ".join(labels.get(gene, gene) for gene in one.split(", ")) for one in groups.categories]
+        columns["group"] = pd.array(listed, "str").take(groups.codes[rows], allow_fill=True)
+        if "score" in self.tables.edges:  # format 1 has none
+            columns["score"] = self.column("score")[rows].astype(float)
+        flags = self.prior_flags(regulators, targets, columns["pooled"])
+        return pd.DataFrame(columns | flags, copy=False)
 
     def prior_flags(self, regulators: np.ndarray, targets: np.ndarray, values: np.ndarray) -> dict[str, Any]:
         """With a prior: `in_prior`, and `sign_agrees`, which is missing where either sign is."""
@@ -57,31 +98,38 @@ class EdgeReader:
         return {"in_prior": signs != 0, "sign_agrees": agrees}
 
     def network(self, where: np.ndarray, by: Units) -> pd.DataFrame:
-        strength = self.strengths(self.selected, where)[:, 0].astype(float)
-        rows, strength = self.selected[strength != 0], strength[strength != 0]
-        weight = strength * self.to_weight(self.regulator[rows], self.target[rows])
-        order = _largest_first(weight if by == "weight" else strength)
-        return self._names(rows[order]).assign(weight=weight[order], strength=strength[order])
+        strength = self.strengths(ALL, where)[:, 0]  # zero where an edge is not selected
+        size = strength * self.to_weight(self.regulator, self.target) if by == "weight" else strength
+        rows = largest_first(size)[: np.count_nonzero(strength)]
+        regulators, targets, strength = self.regulator[rows], self.target[rows], strength[rows].astype(float)
+        weight = self.to_weight(regulators, targets)
+        weight *= strength
+        columns = self._names(regulators, targets, symbols=True) | {"weight": weight, "strength": strength}
+        return pd.DataFrame(columns, copy=False)
 
-    def shards(self, units: Units, size: int) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
-        targets, start = self.target[self.selected], 0
-        while start < len(targets):
-            stop = int(np.searchsorted(targets, targets[min(start + size, len(targets)) - 1], "right"))
-            rows = self.selected[start:stop]
-            values = self.strengths(rows, self.space.positions)
-            if units == "weight":
-                values *= self.to_weight(self.regulator[rows], self.target[rows])[:, None].astype(np.float32)
-            yield self._names(rows), values
+    def batches(self, rows: np.ndarray, size: int | None = None) -> Iterator[np.ndarray]:
+        """Rising `rows`, in whole targets of about `size` edges."""
+        targets, start, size = self.target[rows], 0, size or max(SHARD_VALUES // self.space.n, 1)
+        while start < len(rows):
+            stop = int(np.searchsorted(targets, targets[min(start + size, len(rows)) - 1], "right"))
+            yield rows[start:stop]
             start = stop
+
+    def in_samples(self, rows: np.ndarray, units: Units, samples: np.ndarray | slice = ALL) -> np.ndarray:
+        """Rows x samples, in single precision."""
+        values = self.strengths(rows, self.space.positions[samples])
+        if units == "weight":
+            values *= self.to_weight(self.regulator[rows], self.target[rows])[:, None].astype(np.float32)
+        return values
 
     def find(self, regulators: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """Each pair's row, or −1."""
-        keys = targets * len(self.outline.regulators) + regulators
+        keys = targets.astype(int) * len(self.outline.regulators) + regulators
         rows = np.searchsorted(self._keys, keys)
         return np.where(np.searchsorted(self._keys, keys, "right") > rows, rows, -1)
 
     def rows_of(self, target: int) -> np.ndarray:
-        return np.arange(*np.searchsorted(self.target, [target, target + 1]))
+        return np.arange(*np.searchsorted(self.target, np.array([target, target + 1], np.int32)))
 
     def values(
         self, regulators: np.ndarray, targets: np.ndarray, where: np.ndarray, units: Units
@@ -92,14 +140,18 @@ class EdgeReader:
         values[rows >= 0] = self.strengths(rows[rows >= 0], where)
         return values * self.to_weight(regulators, targets)[:, None] if units == "weight" else values
 
-    def strengths(self, rows: np.ndarray, where: np.ndarray) -> np.ndarray:
+    def strengths(self, rows: np.ndarray | slice, where: np.ndarray) -> np.ndarray:
         """Rows x positions."""
-        curve = self.tables.edges.curve.to_numpy()[rows]
-        values = np.repeat(self.tables.edges.pooled.to_numpy()[rows, None], len(where), axis=1)
-        if (curve >= 0).any():
+        curve = self.column("curve")[rows]
+        moving, values = np.flatnonzero(curve >= 0), np.empty((len(curve), len(where)), np.float32)
+        values[:] = self.column("pooled")[rows, None]
+        if len(moving):
             carry = self.space.interpolation(self.tables.points, where)
-            needed = np.unique(carry.indices)
-            values[curve >= 0] = (carry[:, needed] @ self.curves.read(curve[curve >= 0], needed).T).T
+            if carry.nnz == len(where):  # each position was fitted itself
+                values[moving] = self.curves.read(curve[moving], carry.indices)
+            else:
+                needed = np.unique(carry.indices)
+                values[moving] = (carry[:, needed] @ self.curves.read(curve[moving], needed).T).T
         return values
 
     def by_target(self, targets: np.ndarray, where: np.ndarray) -> Iterator[tuple[int, Curves]]:
@@ -109,13 +161,13 @@ class EdgeReader:
             ends = np.cumsum([len(own) for own in rows])[:-1]
             values = np.split(self.strengths(np.concatenate(rows), where), ends)
             for target, own, strengths in zip(some, rows, values, strict=True):
-                yield int(target), Curves(self.regulator[own], strengths.astype(float))
+                yield int(target), Curves(self.regulator[own].astype(int), strengths.astype(float))
 
     def to_weight(self, regulators: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        deviation, genes = self.scales.deviation, self.outline
-        return (
-            deviation[genes.targets].to_numpy()[targets] / deviation[genes.regulators].to_numpy()[regulators]
-        )
+        of_regulators, of_targets = self._deviations
+        ratio = of_targets.take(targets)
+        ratio /= of_regulators.take(regulators)
+        return ratio
 
     def standardised(self, expression: pd.DataFrame) -> pd.DataFrame:
         scales = self.scales.loc[expression.columns]
@@ -124,10 +176,27 @@ class EdgeReader:
 
     @cached_property
     def _keys(self) -> np.ndarray:
-        return self.target * len(self.outline.regulators) + self.regulator
+        return self.target.astype(int) * len(self.outline.regulators) + self.regulator
 
-    def _names(self, rows: np.ndarray) -> pd.DataFrame:
-        regulators, targets = self.outline.regulators, self.outline.targets
-        return pd.DataFrame(
-            {"regulator": regulators[self.regulator[rows]], "target": targets[self.target[rows]]}
-        )
+    @cached_property
+    def _deviations(self) -> list[np.ndarray]:
+        genes = self.outline
+        return [self.scales.deviation.reindex(own).to_numpy() for own in (genes.regulators, genes.targets)]
+
+    def _names(self, regulators: np.ndarray, targets: np.ndarray, symbols: bool = False) -> dict[str, Any]:
+        """With `symbols` also those, if any gene has one."""
+        roles = {
+            "regulator": (self.outline.regulators, regulators),
+            "target": (self.outline.targets, targets),
+        }
+        columns = {role: _take(genes, numbers) for role, (genes, numbers) in roles.items()}
+        if symbols and (labels := self.outline.gene_labels):
+            for role, (genes, numbers) in roles.items():
+                columns[f"{role}_symbol"] = _take(
+                    [labels.get(gene, gene) for gene in genes.tolist()], numbers
+                )
+        return columns
+
+
+def _take(names: pd.Index | list[str], numbers: np.ndarray) -> Any:
+    return pd.array(pa.array(names, pa.large_string()).take(numbers), "str")

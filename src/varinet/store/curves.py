@@ -17,17 +17,22 @@ from varinet.text import atomic
 
 FILE = "curves.parquet"
 ROWS_PER_GROUP = 8192
+STRIP = 64  # rows or columns that are transposed at once, within the processor's cache
 
 
 def write_curves(blocks: Iterable[np.ndarray], points: int, folder: Path) -> None:
     schema = pa.schema({str(point): pa.float32() for point in range(points)})
     # Plain encoding: fastparquet cannot read a split byte stream, which would be smaller.
-    options = {"compression": "zstd", "use_dictionary": False, "write_statistics": False}
+    # Snappy packs runs of zeros, and passes quickly over the rest, of which zstd would save only 7%.
+    options = {"compression": "snappy", "use_dictionary": False, "write_statistics": False}
     with atomic(folder / FILE) as partial, pq.ParquetWriter(partial, schema, **options, **PORTABLE) as writer:
         waiting, rows = [np.empty((0, points), np.float32)], 0
 
         def write(values: np.ndarray) -> None:
-            writer.write_table(pa.table(list(np.ascontiguousarray(values.T)), schema=schema))
+            columns = np.empty(values.shape[::-1], np.float32)
+            for start in range(0, len(values), STRIP):
+                columns[:, start : start + STRIP] = values[start : start + STRIP].T
+            writer.write_table(pa.table(list(columns), schema=schema))
 
         for block in blocks:
             waiting.append(block)
@@ -60,8 +65,12 @@ class StoredCurves:
                         point: column.to_numpy() for point, column in zip(missing, table, strict=True)
                     }
                 self._last = (number, columns)
-                wanted = row[group == number]
-                values[group == number] = np.array([columns[point][wanted] for point in points.tolist()]).T
+                places = np.flatnonzero(group == number)
+                wanted = row[places]
+                ordered = [columns[point] for point in points.tolist()]
+                for start in range(0, len(points), STRIP):
+                    strip = np.array([column.take(wanted) for column in ordered[start : start + STRIP]])
+                    values[places, start : start + STRIP] = strip.T
         return values
 
 

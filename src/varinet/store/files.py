@@ -2,10 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -24,10 +25,10 @@ def _seal(content: dict[str, Any]) -> str:
 
 
 def write_frame(frame: pd.DataFrame, path: Path) -> None:
-    with atomic(path) as partial:
-        pq.write_table(
-            pa.Table.from_pandas(frame, preserve_index=False), partial, compression="zstd", **PORTABLE
-        )
+    table = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1)
+    names = [field.name for field in table.schema if not pa.types.is_primitive(field.type)]
+    with atomic(path) as partial:  # a dictionary of numbers is slow to make and to read, and saves little
+        pq.write_table(table, partial, compression="zstd", use_dictionary=names, **PORTABLE)
 
 
 def join_parts(parts: dict[str, pd.DataFrame | pd.Series | None], samples: pd.Index) -> pd.DataFrame:
@@ -51,6 +52,25 @@ def write_manifest(path: Path, files: Iterable[str], content: dict[str, Any]) ->
     content = {"format": FORMAT, "varinet": __version__, "files": digests, **content}
     with atomic(path) as partial:
         partial.write_text(json.dumps({**content, "checksum": _seal(content)}, indent=1), encoding="utf-8")
+
+
+class StoredFrame:
+    """A table whose columns are decoded when first used. It holds the bytes, and so outlives the file."""
+
+    def __init__(self, path: Path) -> None:
+        self._content = np.fromfile(path, np.uint8)
+        self._columns: dict[str, pd.Series | None] = dict.fromkeys(self._open().schema_arrow.names)
+
+    def _open(self) -> pq.ParquetFile:
+        return pq.ParquetFile(pa.py_buffer(self._content), pre_buffer=False)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __getitem__(self, name: str) -> pd.Series:
+        if self._columns[name] is None:
+            self._columns[name] = self._open().read([name], use_threads=False)[0].to_pandas()
+        return self._columns[name]
 
 
 class Manifest:
@@ -83,7 +103,7 @@ class Manifest:
         return path
 
     def open(self, name: str) -> pq.ParquetFile:
-        return pq.ParquetFile(self.check(name))
+        return pq.ParquetFile(self.check(name), pre_buffer=False)
 
     def frame(self, name: str) -> pd.DataFrame:
-        return self.open(name).read().to_pandas()
+        return self.open(name).read(use_threads=False).to_pandas(use_threads=False)

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,7 @@ from varinet.errors import InputError
 from varinet.inputs.dataset import Dataset
 from varinet.model.problem import Plan
 from varinet.store import curves, dataset, scan
-from varinet.store.files import Manifest, write_frame, write_manifest
+from varinet.store.files import Manifest, StoredFrame, write_frame, write_manifest
 from varinet.store.scan import Scan
 from varinet.store.shards import pack, unpack
 
@@ -26,7 +27,7 @@ class Tables:
     plan: Plan
     points: np.ndarray
     """The positions at which the curves were fitted."""
-    edges: pd.DataFrame
+    edges: pd.DataFrame | StoredFrame
     """The columns of `edges.tsv`, sorted by target and regulator, which are categories. Also `selected`,
     and `curve`: the edge's row among the curves, or −1 if it has the strength `pooled` everywhere."""
     genes: pd.DataFrame
@@ -42,8 +43,9 @@ def write_tables(tables: Tables, data: Dataset, folder: Path, source: Path | Non
         dataset.copy_dataset(source, folder)
     else:
         dataset.write_dataset(data, folder)
-    for name in TABLES:
-        write_frame(getattr(tables, name), folder / f"{name}.parquet")
+    edges = pd.DataFrame({name: tables.edges[name] for name in tables.edges}, copy=False)
+    for name, table in zip(TABLES, (edges, tables.genes, tables.tuning), strict=True):
+        write_frame(table, folder / f"{name}.parquet")
     files = [curves.FILE, dataset.MANIFEST, *(f"{name}.parquet" for name in TABLES)]
     if tables.scan:
         scan.write_scan(scan.read_scan(tables.scan) if isinstance(tables.scan, Path) else tables.scan, folder)
@@ -57,12 +59,13 @@ def write_tables(tables: Tables, data: Dataset, folder: Path, source: Path | Non
 
 
 def read_tables(manifest: Manifest) -> Tables:
-    for name in manifest.content["files"]:
-        manifest.check(name)
-    frames = {name: manifest.frame(f"{name}.parquet") for name in TABLES}
+    with ThreadPoolExecutor(2) as pool:  # the curves and the edges are most of a store
+        list(pool.map(manifest.check, manifest.content["files"]))
+    edges = StoredFrame(manifest.check("edges.parquet"))
+    genes, tuning = manifest.frame("genes.parquet"), manifest.frame("tuning.parquet")
     plan = unpack(manifest.content["plan"], b"")
     scanned = manifest.folder if scan.MANIFEST in manifest.content["files"] else None
-    return Tables(plan, np.array(manifest.content["points"], float), **frames, scan=scanned)
+    return Tables(plan, np.array(manifest.content["points"], float), edges, genes, tuning, scanned)
 
 
 def is_store(folder: Path) -> bool:

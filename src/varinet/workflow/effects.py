@@ -13,15 +13,25 @@ def effect_table(model: NetworkProfiler, max_values: int) -> pd.DataFrame:
 
     Targets are whole, and those with the best evidence of change come first, as far as `max_values` allows.
     """
-    stored, samples = model._reader.tables.edges, model.samples_
-    by_target = stored.assign(size=-stored["pooled"].abs()).groupby("target", observed=True)
-    counts = by_target.size()[by_target[["p_varies", "size"]].min().sort_values(["p_varies", "size"]).index]
-    kept = counts.index[counts.cumsum() * len(samples) <= max_values]
-    edges = stored.loc[stored["target"].isin(kept), ["target", "regulator"]].astype("str")
-    values = np.empty((len(edges), len(samples)), dtype=np.float32)
-    step = max(1, CHUNK_VALUES // len(samples))
-    for start in range(0, len(edges), step):
-        values[start : start + step] = np.asarray(model.edge_effects(edges.iloc[start : start + step])).T
-    table = pd.DataFrame(values, index=pd.MultiIndex.from_frame(edges), columns=list(samples), copy=False)
+    reader, samples = model.reader, model.samples_
+    counts = np.bincount(reader.target)
+    present = np.flatnonzero(counts)
+    counts = counts[present]
+    starts = counts.cumsum() - counts
+    best = np.fmin.reduceat(reader.column("p_varies"), starts)
+    order = np.lexsort((-np.maximum.reduceat(np.abs(reader.column("pooled")), starts), best))
+    kept = present[order][counts[order].cumsum() * len(samples) <= max_values]
+    rows = np.flatnonzero(np.isin(reader.target, kept))
+    x = np.ascontiguousarray(model.effect_values().to_numpy(np.float32).T)
+    values = np.empty(
+        (len(samples), len(rows)), np.float32
+    )  # a sample's column lies together, as in the file
+    for start in range(0, len(rows), step := max(CHUNK_VALUES // len(samples), 1)):
+        some = rows[start : start + step]
+        effects = reader.in_samples(some, model.units)
+        effects *= x[reader.regulator[some]]
+        values[:, start : start + step] = (effects + 0.0).T  # no negative zeros
+    edges = reader.names(rows)[["target", "regulator"]]
+    table = pd.DataFrame(values.T, index=pd.MultiIndex.from_frame(edges), columns=list(samples), copy=False)
     table.attrs = {"targets_written": len(kept), "targets_with_edges": len(counts), "units": model.units}
     return table
