@@ -4,6 +4,7 @@ import matplotlib as mpl
 import matplotlib.pyplot as plt
 import pandas as pd
 
+from varinet.figures.recording import POINTS
 from varinet.figures.style import canvas, save
 from varinet.text import read_result
 
@@ -59,6 +60,7 @@ def test_saved_axis_labels_stay_clear_of_their_ticks_and_on_the_page(tmp_path):
         ax.barh(["a rather long name", "b"], [1, 1000])
         ax.set(xlabel="size", ylabel="gene")
     save(ax, tmp_path / "bars", pd.DataFrame(), label="Simulated data")
+    ax.figure.set_dpi(POINTS)  # as it was drawn
     for axis in (ax.xaxis, ax.yaxis):
         box = axis.label.get_window_extent()
         assert box.x0 >= 0 and box.y0 >= 0

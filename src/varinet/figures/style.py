@@ -20,6 +20,7 @@ from matplotlib.transforms import ScaledTranslation
 
 from varinet.figures.glyphs import cover_glyphs
 from varinet.figures.palette import CYCLE, GREY, INK
+from varinet.figures.recording import recorded
 from varinet.paths import ROOT
 from varinet.text import atomic, write_table
 
@@ -149,29 +150,15 @@ def save(drawn: Figure | Axes, stem: str | Path, table: pd.DataFrame, label: str
                 footer.remove()
             _add_footer(figure, f"{label} {lacking}".strip())
             cover_glyphs(figure, FONT)
-        figure.set_dpi(DPI)
-        _lay_out_once(figure)
+        figure.set_facecolor("white")
+        drawing = recorded(figure, DPI)
         for suffix, options in FORMATS.items():
             if suffix == "pdf":
                 _use_small_font(figure)
             with atomic(Path(f"{stem}.{suffix}")) as path:
-                figure.savefig(path, format=suffix, dpi=DPI, facecolor="white", **options)
+                drawing.savefig(path, format=suffix, dpi=DPI, **options)
     write_table(table, Path(f"{stem}.tsv"))
     plt.close(figure)
-
-
-def _lay_out_once(figure: Figure) -> None:
-    """Fix the places of the axes and their labels, which each format would otherwise work out anew."""
-    if not (engine := figure.get_layout_engine()):
-        return
-    engine.execute(figure)
-    figure.set_layout_engine(None)
-    for ax in figure.axes:
-        for axis in (ax.xaxis, ax.yaxis):
-            if ax.axison and axis.label.get_text():
-                axis.get_tightbbox()  # places the label beside the final ticks
-            place = (axis.label.get_transform() - ax.transAxes).transform(axis.label.get_position())
-            axis.set_label_coords(*place)
 
 
 @cache
