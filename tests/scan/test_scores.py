@@ -11,7 +11,7 @@ from statsmodels.stats.multitest import multipletests
 from varinet.model.problem import Problem, Trend
 from varinet.model.scan.direct import plain_z
 from varinet.model.scan.genes import Genes
-from varinet.model.scan.loops import count_sizes
+from varinet.model.scan.pair_loops import count_sizes
 from varinet.model.scan.pairs import Pairs
 from varinet.model.scan.scores import Scores, Terms, sum_of_squares
 from varinet.model.scan.significance import Ranking, p_of, q_values

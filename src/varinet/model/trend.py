@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,8 +23,12 @@ GENES_AT_ONCE = 256
 
 def smooth_terms(u: np.ndarray, degree: int) -> np.ndarray:
     """Functions of u from −1 to 1: a cubic, then cosines, which unlike powers stay calm at the ends."""
-    powers, waves = np.arange(1, min(degree, 3) + 1)[:, None], np.arange(4, degree + 1)[:, None]
-    return np.vstack([u**powers, np.cos(waves * np.pi * (u + 1) / 2)])
+    waves = np.arange(4, degree + 1)[:, None]
+    return np.vstack([_powers(u, min(degree, 3)), np.cos(waves * np.pi * (u + 1) / 2)])
+
+
+def _powers(values: np.ndarray, degree: int) -> np.ndarray:
+    return np.cumprod(np.broadcast_to(values, (degree, len(values))), axis=0)  # far quicker than `**`
 
 
 def trend_design(
@@ -42,7 +47,7 @@ def trend_design(
             terms.append(levels[common >= SLOPED_LEVEL] * u)
         known = space.positions[:, column]
         value = (np.clip(positions[:, column], known.min(), known.max()) - known.mean()) / (known.std() or 1)
-        terms.append(value ** np.arange(1, trend.powers + 1)[:, None])
+        terms.append(_powers(value, trend.powers))
     return np.vstack(terms)
 
 
@@ -76,17 +81,47 @@ def choose_trend(problem: Problem) -> Trend:
     effects = _design_effects(problem, genes)
     room = space.n / np.median(effects) / SAMPLES_PER_TERM / space.dimensions
     trend = Trend(DEGREES[0] if space.n / SAMPLES_PER_TERM / space.dimensions >= DEGREES[0] else 1)
-    errors = _errors(problem, genes, trend, effects)
+    fit = _Fit.of(genes, _centring(problem, trend))
+    errors = fit.errors(effects)
     while True:
         found = []
-        for richer, searched in _richer(problem, genes, trend, room):
-            after = _errors(problem, genes, richer, effects)
+        for richer, searched in _richer(problem, fit, trend, room):
+            further = fit.given(trend_design(problem, richer))
+            after = further.errors(effects)
             gain = space.n / effects * np.log(errors / after) - searched
             if gain.mean() > 1e-6 or np.sort(gain)[-min(2, len(gain))] > CLEAR_GAIN + 2 * np.log(len(gain)):
-                found.append((np.maximum(gain, 0).sum(), richer, after))
+                found.append((np.maximum(gain, 0).sum(), richer, further, after))
         if not found:
             return trend
-        _, trend, errors = max(found, key=lambda candidate: candidate[0])
+        _, trend, fit, errors = max(found, key=lambda candidate: candidate[0])
+
+
+class _Fit(NamedTuple):
+    basis: np.ndarray
+    """Of a trend's terms; orthonormal rows."""
+    left: np.ndarray
+    """What they leave of the genes."""
+
+    @classmethod
+    def of(cls, genes: np.ndarray, centring: Centring) -> "_Fit":
+        return cls(centring.basis, centring.centre(genes))
+
+    def given(self, terms: np.ndarray) -> "_Fit":
+        """With these terms too. Only the few new directions cost time."""
+        least = 1e-7 * np.sqrt(terms.shape[1])
+        terms = terms - terms @ self.basis.T @ self.basis
+        new, sizes, _ = np.linalg.svd(terms[np.linalg.norm(terms, axis=1) > least].T, full_matrices=False)
+        new = new[:, sizes > least]
+        fitted = np.dot(self.left @ new, new.T)
+        return _Fit(np.vstack([self.basis, new.T]), np.subtract(self.left, fitted, out=fitted))
+
+    def errors(self, effects: np.ndarray) -> np.ndarray:
+        """Each gene's leave-one-out error, with the leverage of the samples that leave together."""
+        leverage = np.einsum("ij,ij->j", self.basis, self.basis)
+        # A sample that has a term to itself shows no error, and stands for the others' mean.
+        seen = leverage < 1 - 1e-3
+        inflation = seen * np.maximum(1 - leverage, 1e-3) ** -2.0 / max(seen.mean(), 1e-3)
+        return (self.left**2 @ inflation + 1e-12) * np.exp(2 * (effects - 1) * leverage.mean())
 
 
 def _telling_genes(problem: Problem) -> np.ndarray:
@@ -101,7 +136,7 @@ def _telling_genes(problem: Problem) -> np.ndarray:
     return genes[np.union1d(worst, np.linspace(0, len(genes) - 1, GENES_AT_ONCE - len(worst)).astype(int))]
 
 
-def _richer(problem: Problem, genes: np.ndarray, trend: Trend, room: float) -> Iterator[tuple[Trend, float]]:
+def _richer(problem: Problem, fit: _Fit, trend: Trend, room: float) -> Iterator[tuple[Trend, float]]:
     """The trends one move away, each with the gain that searching for it gives by chance."""
     space = problem.space
     yield from ((replace(trend, degree=degree), 0.0) for degree in DEGREES if trend.degree < degree <= room)
@@ -109,20 +144,17 @@ def _richer(problem: Problem, genes: np.ndarray, trend: Trend, room: float) -> I
     if not trend.sloped and (len(problem.z) or space.classes.any()):
         yield replace(trend, sloped=True), 0.0
     if len(trend.steps) < min(MOST_STEPS, room):
-        centring = _centring(problem, trend)
         for column in range(space.dimensions):
-            cut = _best_cut(space.positions[:, column], genes, centring)
+            cut = _best_cut(space.positions[:, column], fit)
             yield replace(trend, steps=(*trend.steps, (column, cut))), np.log(space.n)
 
 
-def _best_cut(values: np.ndarray, genes: np.ndarray, centring: Centring) -> float:
+def _best_cut(values: np.ndarray, fit: _Fit) -> float:
     """Where a step would explain most of what the trend leaves of the genes."""
     order, n = np.argsort(values, kind="stable"), len(values)
-    below, explained = np.arange(1, n), np.zeros(n - 1)
-    for start in range(0, len(genes), GENES_AT_ONCE):
-        sums = centring.centre(genes[start : start + GENES_AT_ONCE])[:, order].cumsum(axis=1)[:, :-1]
-        explained += (sums**4).sum(axis=0)  # squared again, so that a few genes' step is not lost among all
-    new = below - (centring.basis[:, order].cumsum(axis=1)[:, :-1] ** 2).sum(axis=0)
+    below, sums = np.arange(1, n), fit.left.take(order, axis=1).cumsum(axis=1)[:, :-1] ** 2
+    explained = np.einsum("ij,ij->j", sums, sums)  # squared again, so that a few genes' step is not lost
+    new = below - (fit.basis[:, order].cumsum(axis=1)[:, :-1] ** 2).sum(axis=0)
     allowed = (np.diff(values[order]) > 0) & (np.minimum(below, n - below) >= STEP_MARGIN) & (new > 1e-6)
     best = int(np.where(allowed, explained / np.maximum(new, 1e-6) ** 2, -1).argmax())
     return float(values[order[best : best + 2]].mean()) if allowed.any() else np.inf
@@ -132,26 +164,11 @@ def _centring(problem: Problem, trend: Trend) -> Centring:
     return Centring(np.ones(problem.space.n), trend_design(problem, trend))
 
 
-def _blocks(genes: np.ndarray) -> list[np.ndarray]:
-    return np.split(genes, range(GENES_AT_ONCE, len(genes), GENES_AT_ONCE))
-
-
 def _design_effects(problem: Problem, genes: np.ndarray) -> np.ndarray:
     """For each gene, how many samples are worth one independent sample, when its trend is fitted."""
     if problem.units is None:
         return np.ones(len(genes))
     centring, grouping = _centring(problem, Trend(1)), Grouping(problem.units)
     slope = problem.space.order - problem.space.order.mean()
-    parts = [grouping.effects(centring.centre(block) * slope, centring.weights) for block in _blocks(genes)]
-    effects = np.concatenate(parts)
+    effects = grouping.effects(centring.centre(genes) * slope, centring.weights)
     return np.maximum(effects, max(np.median(effects), 1))  # one gene's own estimate may be low by chance
-
-
-def _errors(problem: Problem, genes: np.ndarray, trend: Trend, effects: np.ndarray) -> np.ndarray:
-    """Each gene's leave-one-out error, with the leverage of the samples that leave together."""
-    centring = _centring(problem, trend)
-    # A sample that has a term to itself shows no error, and stands for the others' mean.
-    seen = centring.leverage < 1 - 1e-3
-    inflation = seen * np.maximum(1 - centring.leverage, 1e-3) ** -2.0 / max(seen.mean(), 1e-3)
-    errors = np.concatenate([centring.centre(block) ** 2 @ inflation for block in _blocks(genes)]) + 1e-12
-    return errors * np.exp(2 * (effects - 1) * centring.leverage.mean())

@@ -25,6 +25,7 @@ from varinet.model.scan.matrix import calibrate
 from varinet.scanning import tables
 from varinet.scanning.confounders import confounders
 from varinet.scanning.gene_sets import ChosenSets, choose_sets
+from varinet.scanning.heap import reusing_memory
 from varinet.scanning.scanner import Scanner
 from varinet.store.scan import KINDS, Scan, Scanned
 
@@ -66,18 +67,21 @@ def scan(
 def scan_each(cohort: Cohort, sets: ChosenSets, screened: Collection[str]) -> Iterator[Scan]:
     """Each of the cohort's modulators, or the reason why it cannot be used. They are among `screened`."""
     unnoted = replace(cohort, notes=cohort.notes[:0])  # each data set would sort them again
-    for name in cohort.modulators:
-        try:
-            data = unnoted.dataset(name)
-        except InputError as error:
-            reason = str(error)
-            for file in cohort.modulators[name].files.split(", "):  # results are shared, and folders private
-                reason = reason.replace(file, short(file))
-            yield unscanned(name, 0, reason)
-            continue
-        if len(screened) > MOST_RIVALS:
-            data = replace(data, columns=data.columns.loc[:, ~data.columns.columns.isin(list(screened))])
-        yield scan_dataset(data, sets).scan
+    with reusing_memory():
+        for name in cohort.modulators:
+            try:
+                data = unnoted.dataset(name)
+            except InputError as error:
+                reason = str(error)
+                for file in cohort.modulators[name].files.split(
+                    ", "
+                ):  # results are shared, and folders private
+                    reason = reason.replace(file, short(file))
+                yield unscanned(name, 0, reason)
+                continue
+            if len(screened) > MOST_RIVALS:
+                data = replace(data, columns=data.columns.loc[:, ~data.columns.columns.isin(list(screened))])
+            yield scan_dataset(data, sets).scan
 
 
 def given_sets(sets: GivenSets) -> tuple[EnrichmentSettings, Mapping[str, Iterable[str]] | None]:

@@ -65,12 +65,16 @@ class Scanner:
         return np.where(np.isnan(z), "", np.array(self.words)[contrast, (sign > 0).astype(int)])
 
     def listed(self, rows: np.ndarray | list[int], labelled: bool = False) -> str:
-        names, labels = (self._plain_names[row] for row in rows if row >= 0), self.data.gene_labels
-        return LIST.join(labels.get(name, name) if labelled else name for name in names)
+        names = self._labels if labelled else self._plain_names
+        return LIST.join([names[row] for row in np.asarray(rows).tolist() if row >= 0])
 
     @cached_property
     def _plain_names(self) -> list[str]:
         return self.names.to_list()
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return [self.data.gene_labels.get(name, name) for name in self._plain_names]
 
 
 def _bent(covariates: pd.DataFrame) -> pd.DataFrame:

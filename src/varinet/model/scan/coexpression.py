@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 from varinet.model.scan.genes import Genes, blocks
-from varinet.model.scan.loops import DUPLICATE
 from varinet.model.scan.matrix import PairScores, calibrate
+from varinet.model.scan.pair_loops import DUPLICATE
 from varinet.model.scan.pairs import Pairs
 from varinet.model.scan.scores import Scores, Terms, sum_of_squares
 from varinet.model.scan.significance import LARGEST, z_of

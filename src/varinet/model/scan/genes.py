@@ -7,6 +7,7 @@ import numpy as np
 
 from varinet.config.model import CALLED
 from varinet.model.problem import Problem, Trend
+from varinet.model.scan import loops
 from varinet.model.scan.design import Design, Removal
 from varinet.model.scan.scores import Scores, Terms
 from varinet.model.scan.significance import q_values
@@ -122,15 +123,9 @@ class Regression:
     """Least squares on each test's own `terms` (tests x terms x samples)."""
 
     def __init__(self, terms: np.ndarray, genes: Genes) -> None:
-        self.terms, self.weighted = terms, terms * genes.weights
-        gram = (self.weighted @ terms.swapaxes(1, 2)).astype(float)
-        diagonal = np.einsum("...ii->...i", gram)
-        self.fitted = float((diagonal > 1e-8).sum(axis=1).max(initial=0)) / genes.n
-        diagonal += 1e-6 * diagonal + 1e-10  # for terms that are absent, or that others span
-        self.inverse = np.linalg.inv(gram)
-
-    def coefficients(self, rows: np.ndarray) -> np.ndarray:
-        return (self.inverse @ (self.weighted @ rows[:, :, None])).astype(np.float32).swapaxes(1, 2)
+        self.terms, self.weights = np.ascontiguousarray(terms, np.float32), genes.weights
+        self.inverses, present = loops.inverse_grams(self.terms, self.weights)
+        self.fitted = present / genes.n
 
     def __call__(self, rows: np.ndarray) -> np.ndarray:
-        return rows - (self.coefficients(rows) @ self.terms)[:, 0]
+        return loops.residuals(np.require(rows, np.float32, "CW"), self.terms, self.inverses, self.weights)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from varinet.model.scan import loops
+from varinet.model.scan import pair_loops
 from varinet.model.scan.pairs import Pairs
 from varinet.model.scan.scores import PROMISING, Scores
 from varinet.model.scan.significance import LARGEST, Ranking, p_of, z_of
@@ -33,8 +33,7 @@ class PairScores:
         for number, (z, contrast) in enumerate(zip(quick, self.contrasts, strict=True)):
             worth = z_of(-np.expm1(beyond / contrast.weight)).astype(np.float32)
             leading = quick[number - (contrast.shape == "bend")]
-            flat = (matrix.ravel() for matrix in (self.z, self.contrast, self.sign))
-            loops.keep_best(z.ravel(), leading.ravel(), worth, number, *flat)
+            pair_loops.keep_best(z, leading, worth, number, self.z, self.contrast, self.sign)
         self.favour, self.tested = pairs.favour, pairs.tested
         known = np.count_nonzero(pairs.once.flat[self.favour.places])
         # A weighted p-value no longer looks null, so an adaptive ranking has to count it in full.
@@ -48,8 +47,8 @@ class PairScores:
 
     def rank(self, among: np.ndarray) -> Ranking:
         known, mask = self.z.flat[self.favour.places], among.flat[self.favour.places]
-        counts = loops.count_sizes(self.z.ravel(), among.ravel()) - loops.count_sizes(known, mask)
-        counts += loops.count_sizes(self._sizes(self.favour.places), mask)
+        counts = pair_loops.count_sizes(self.z.ravel(), among.ravel()) - pair_loops.count_sizes(known, mask)
+        counts += pair_loops.count_sizes(self._sizes(self.favour.places), mask)
         return Ranking(counts, self.adaptive, self._extra)
 
     def _sizes(self, places: np.ndarray) -> np.ndarray:
@@ -59,7 +58,7 @@ class PairScores:
         return self.ranking.q(self._sizes(places))
 
     def reaching(self, size: float, among: np.ndarray) -> np.ndarray:
-        places = np.flatnonzero(np.abs(self.z) >= np.float32(size - 1e-5))
+        places = pair_loops.reaching(self.z.ravel(), np.float32(size - 1e-5))
         if len(known := self.favour.places):
             places = np.union1d(places, known[self._sizes(known) >= np.float32(size - 1e-5)])
         return places[among.flat[places]]

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse.linalg import svds
 
-from varinet.model.scan.genes import CAP, Genes
+from varinet.model.scan import loops
+from varinet.model.scan.genes import CAP, Genes, blocks
 from varinet.model.scan.guards import weaker
 from varinet.model.scan.scores import Terms
 
@@ -47,14 +48,17 @@ class Sets:
 
     def level(self, sets: Sequence[np.ndarray]) -> np.ndarray:
         """Of the members' mean, and no more than is left without the member that leads it."""
-        genes, levels = self.genes, self.genes.levels
-        sums = np.array([levels[own].sum(axis=0) for own in sets]).reshape(-1, genes.n)
+        genes, levels, sizes = self.genes, self.genes.levels, np.array([len(own) for own in sets], int)
+        members, starts = np.concatenate([sizes[:0], *sets]), sizes.cumsum() - sizes
+        sums, of_set = loops.sums(levels, members, sizes), np.repeat(np.arange(len(sets)), sizes)
         z = genes.z(lambda block: sums[block], len(sets))
         for number, contrast in enumerate(genes.contrasts):
-            scores, signs = np.nan_to_num(genes.level[number]), np.sign(z[number])
-            leading = [own[(sign * scores[own]).argmax()] for own, sign in zip(sets, signs, strict=True)]
-            rest = Terms.of(contrast.phi, sums - levels[leading], contrast, genes.units).z()
-            z[number] = weaker(z[number], rest)
+            scores = np.nan_to_num(genes.level[number][members] * np.sign(z[number])[of_set])
+            best = np.flatnonzero(scores == np.maximum.reduceat(scores, starts)[of_set])
+            leading = members[best[np.searchsorted(best, starts)]]
+            for block in blocks(len(sets), genes.n):
+                rest = Terms.of(contrast.phi, sums[block] - levels[leading[block]], contrast, genes.units)
+                z[number, block] = weaker(z[number, block], rest.z())
         return z
 
     @cached_property

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import chdtrc
 
 from varinet.config.model import CALLED
-from varinet.model.scan.genes import blocks
 from varinet.model.scan.guards import Edges, confirmed, weaker
+from varinet.model.scan.pair_loops import edge_overlaps
 from varinet.model.scan.pairs import Pairs
 from varinet.model.scan.scores import Scores, Terms, sum_of_squares
 from varinet.model.scan.significance import p_of, q_values, z_of
@@ -26,13 +26,8 @@ class Wiring:
     """
 
     def __init__(self, pairs: Pairs) -> None:
-        self.pairs, self.genes, partial = pairs, pairs.genes, np.ascontiguousarray(pairs.partial().T)
-        count = min(MOST_EDGES, partial.shape[1])
-        sizes = np.abs(partial)
-        # The last digits carry the target's number, so that a plain partition finds the best.
-        keys = (sizes.view(np.int32).astype(np.int64) << 32) | np.arange(partial.shape[1])
-        self._targets = np.sort(np.partition(keys, -count, axis=1)[:, -count:] & 0xFFFFFFFF, axis=1)
-        strengths = np.take_along_axis(partial, self._targets, axis=1)
+        self.pairs, self.genes = pairs, pairs.genes
+        self._targets, strengths = pairs.strongest(min(MOST_EDGES, len(self.genes.targets)))
         threshold = np.float32(EDGE_FROM / np.sqrt(self.genes.spare))
         self._weights = strengths - np.clip(strengths, -threshold, threshold)
         self.edges = np.count_nonzero(self._weights, axis=1)
@@ -66,20 +61,21 @@ class Wiring:
 
     def _quick(self, quick: list[np.ndarray]) -> np.ndarray:
         """Two edges' scores correlate as their targets' residuals do, given the regulator."""
-        residuals, count = self.pairs.residuals(), len(self.edges)
-        regulators = self.genes.r[:count] * np.sqrt(self.genes.weights)
-        z, used = np.empty((2, len(quick), count)), self._weights != 0
+        genes, pairs, count, used = self.genes, self.pairs, len(self.edges), self._weights != 0
+        variance, squares = edge_overlaps(
+            pairs.correlation,
+            genes.r,
+            genes.weights,
+            pairs.adjusters,
+            genes.targets[self._targets],
+            self._weights,
+        )
         own = np.array(
             [np.nan_to_num(scores[self._targets, np.arange(count)[:, None]]) * used for scores in quick]
         )
-        for block in blocks(count, self._targets.shape[1] * self.genes.n):
-            rows, weights = residuals[self._targets[block]], self._weights[block]
-            along = rows @ regulators[block, :, None]
-            scale = used[block, :, None] / np.sqrt(np.maximum(1 - along**2, 1e-3))
-            alike = (rows @ rows.swapaxes(1, 2) - along * along.swapaxes(1, 2)) * scale * scale.swapaxes(1, 2)
-            variance = np.einsum("ja,jab,jb->j", weights, alike, weights) + 1e-20
-            z[0, :, block] = (own[:, block] * weights).sum(axis=2) / np.sqrt(variance)
-            z[1, :, block] = (alike**2).sum(axis=(1, 2)) / np.maximum(self.edges[block], 1) + 1e-20
+        z = np.empty((2, len(quick), count))
+        z[0] = (own * self._weights).sum(axis=2) / np.sqrt(np.maximum(variance, 1e-20))
+        z[1] = squares / np.maximum(self.edges, 1) + 1e-20
         z[1] = z_of(chdtrc(self.edges / z[1], (own**2).sum(axis=2) / z[1]))
         return np.where(self.edges >= FEWEST_EDGES, z, np.nan)
 
