@@ -20,6 +20,7 @@ rule summarise:
         change=OUT / "analysis/{modulator}/regulator_change.tsv",
     log:
         OUT / "logs/{modulator}/summarise.log",
+    priority: CHAIN
     conda:
         ENV
     threads: 1
@@ -40,6 +41,7 @@ rule consensus:
         **summary_files(OUT / "analysis"),
     log:
         OUT / "logs/consensus.log",
+    priority: CHAIN
     conda:
         ENV
     threads: 1
@@ -63,7 +65,7 @@ rule netscca:
         figure=[OUT / f"figures/{{modulator}}/netscca{suffix}" for suffix in FIGURE_FORMATS],
     log:
         OUT / "logs/{modulator}/netscca.log",
-    priority: 1  # the longest job after the fit
+    priority: REPORTED + 1  # the longest job after the fit
     conda:
         ENV
     threads: 1
@@ -85,6 +87,7 @@ rule enrich:
         figure=figure_files("enrichment"),
     log:
         OUT / "logs/{modulator}/enrich.log",
+    priority: REPORTED
     conda:
         ENV
     threads: 1

@@ -23,7 +23,7 @@ rule case_networks:
         folder=directory(STEPS / "networks"),
     log:
         OUT / "logs/case/networks.log",
-    priority: 1
+    priority: FIT + 1
     conda:
         ENV
     threads: 1

@@ -83,6 +83,8 @@ STORE = OUT / "store/{modulator}"
 RESULTS = []  # the default targets
 SECTIONS = []  # further sections of the report
 JOB = "{params.job} {log:q}"
+# Priorities. The longest chain of jobs starts first, and what the report does not need runs beside it.
+CHECKS, FIT, CHAIN, REPORTED = 40, 30, 20, 10
 
 # Snakemake trusts any output of which it has no record. This file is as old as the record: if that was
 # deleted, the file is newer than the results, and they are made again.

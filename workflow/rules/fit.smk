@@ -23,7 +23,7 @@ checkpoint layout:
         layout=OUT / "work/{modulator}/layout.json",
     log:
         OUT / "logs/{modulator}/layout.log",
-    priority: 1
+    priority: CHECKS
     conda:
         ENV
     threads: 1
@@ -43,6 +43,7 @@ rule tune_dataset:
         plan=SHARDS / "plan.shard",
     log:
         OUT / "logs/{modulator}/{key}/tune_dataset.log",
+    priority: FIT + 1
     conda:
         ENV
     threads: 1
@@ -63,6 +64,7 @@ rule tune_targets:
         tuned=SHARDS / "tuned/{targets}.shard",
     log:
         OUT / "logs/{modulator}/{key}/tune_targets.{targets}.log",
+    priority: FIT
     conda:
         ENV
     threads: 1
@@ -84,6 +86,7 @@ rule fit_samples:
         fitted=SHARDS / "fitted/{targets}.{points}.shard",
     log:
         OUT / "logs/{modulator}/{key}/fit_samples.{targets}.{points}.log",
+    priority: FIT
     conda:
         ENV
     threads: 1
@@ -106,6 +109,7 @@ rule gather:
         store=directory(STORE),
     log:
         OUT / "logs/{modulator}/gather.log",
+    priority: FIT
     conda:
         ENV
     threads: 1

@@ -71,7 +71,7 @@ rule dataset:
         data=directory(OUT / "work/{modulator}/data"),
     log:
         OUT / "logs/{modulator}/dataset.log",
-    priority: 10  # every modulator's input is checked before any is fitted
+    priority: CHECKS + 2  # every modulator's input is checked before any is fitted
     conda:
         ENV
     threads: 1
@@ -92,7 +92,7 @@ rule preflight:
         passed=OUT / "work/{modulator}/preflight",
     log:
         OUT / "logs/{modulator}/preflight.log",
-    priority: 5
+    priority: CHECKS + 1
     conda:
         ENV
     threads: 1

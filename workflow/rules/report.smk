@@ -56,6 +56,7 @@ rule report:
         page=report(OUT / "report.html", caption=str(CAPTIONS / "report.rst"), category="Report"),
     log:
         OUT / "logs/report.log",
+    priority: REPORTED
     conda:
         ENV
     threads: 1

@@ -54,6 +54,7 @@ rule record:
         dropped=OUT / "dropped.tsv",
     log:
         OUT / "logs/record.log",
+    priority: REPORTED
     conda:
         ENV
     threads: 1

@@ -16,6 +16,7 @@ rule samples:
         scores=OUT / "samples/{modulator}/scores.parquet",
     log:
         OUT / "logs/{modulator}/samples.log",
+    priority: REPORTED
     conda:
         ENV
     threads: 1

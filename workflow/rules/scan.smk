@@ -13,6 +13,7 @@ rule scan:
         scan=directory(OUT / "work/{modulator}/scan"),
     log:
         OUT / "logs/{modulator}/scan.log",
+    priority: FIT
     conda:
         ENV
     threads: 1

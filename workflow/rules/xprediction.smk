@@ -24,7 +24,7 @@ rule xprediction_outcome:
         outcome=XWORK / "outcome.parquet",
     log:
         OUT / "logs/{modulator}/xprediction_outcome.log",
-    priority: 1
+    priority: CHECKS
     conda:
         ENV
     threads: 1
@@ -49,6 +49,7 @@ rule xprediction_features:
         arrays=XWORK / "features.{part}-of-{parts}.npz",
     log:
         OUT / "logs/{modulator}/xprediction_features.{part}-of-{parts}.log",
+    priority: CHAIN
     conda:
         ENV
     threads: 1
@@ -74,6 +75,7 @@ rule xprediction_removals:
         arrays=XWORK / "removals.{part}-of-{parts}.npz",
     log:
         OUT / "logs/{modulator}/xprediction_removals.{part}-of-{parts}.log",
+    priority: CHAIN
     conda:
         ENV
     threads: 1
@@ -93,6 +95,7 @@ rule xprediction_permutations:
         arrays=XWORK / "permutations.{part}-of-{parts}.npz",
     log:
         OUT / "logs/{modulator}/xprediction_permutations.{part}-of-{parts}.log",
+    priority: CHAIN
     conda:
         ENV
     threads: 1
@@ -123,6 +126,7 @@ rule xprediction:
         ],
     log:
         OUT / "logs/{modulator}/xprediction.log",
+    priority: CHAIN
     conda:
         ENV
     threads: 1
