@@ -1,7 +1,9 @@
 """How much memory this process may use, and the refusal of work that needs more."""
 
+import gc
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from varinet.errors import InputError
@@ -44,9 +46,24 @@ def require(needed: float, granted: float | None = None) -> None:
 
 
 def peak_megabytes() -> float:
-    """The most that this process has held so far."""
+    """The most that this process has held since it began, or since `forget_peak`."""
     if (status := Path("/proc/self/status")).exists():  # on Linux, ru_maxrss starts at the parent's peak
         return int(status.read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
     import resource
 
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+
+
+def release() -> None:
+    """Give freed memory back to the system. The C library keeps hundreds of megabytes for reuse."""
+    import ctypes
+
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
+
+
+def forget_peak() -> None:
+    """Lower the peak to what is held now, where the system allows it, as Linux does."""
+    with suppress(OSError):
+        Path("/proc/self/clear_refs").write_text("5")

@@ -7,7 +7,6 @@ one plain message. A job that succeeds removes it.
 import ast
 import errno
 import gc
-import inspect
 import json
 import os
 import runpy
@@ -17,10 +16,11 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import validate_call
 
 from varinet import memory
 from varinet.errors import InputError
@@ -29,16 +29,12 @@ from varinet.workflow.folder import RunFolder
 from varinet.workflow.lock import end_with_the_run
 
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
-WORKER_MEGABYTES = 700  # a worker that has grown past this ends, so that idle ones hold little
+WORKER_MEGABYTES = 700  # a worker that still holds more after a job ends, so that idle ones hold little
 
 
 def call(main: Callable[..., None], offered: dict[str, Any]) -> None:
     """Call `main` with the offered values that it names, converted to its annotations."""
-    arguments = {}
-    for name, parameter in inspect.signature(main, eval_str=True).parameters.items():
-        if name in offered:
-            arguments[name] = TypeAdapter(parameter.annotation).validate_python(offered[name])
-    main(**arguments)
+    validate_call(main)(**{name: offered[name] for name in offered.keys() & signature(main).parameters})
 
 
 def explain(error: Exception, log: Path) -> str:
@@ -56,6 +52,7 @@ def run(file: Path, log: Path, terminal: int) -> int:
     arguments, log = job["arguments"], log.absolute()
     status = {"label": job["label"], "output": job["outputs"][0]}
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(arguments["threads"])), MPLBACKEND="agg")
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # so numpy reuses what Arrow has freed
     if job["is_locked"]:
         end_with_the_run(RunFolder(Path(arguments["outdir"])).lock)
 
@@ -98,6 +95,9 @@ def work(terminal: int) -> int:
     for line in sys.stdin:
         file, log = map(Path, ast.literal_eval(line))
         code = run(file, log, terminal)
+        if memory.peak_megabytes() > WORKER_MEGABYTES:
+            memory.release()
+        memory.forget_peak()
         stays = code == 0 and memory.peak_megabytes() < WORKER_MEGABYTES
         os.write(answers, f"{code} {stays:d}\n".encode())
     return 0

@@ -45,7 +45,7 @@ def serving() -> Iterator[list[str]]:
     """Yields the command that runs a job file in a worker. Only this user can reach the socket."""
     with tempfile.TemporaryDirectory() as folder, _Server(f"{folder}/jobs", None) as server:  # type: ignore[arg-type]
         server.idle = []
-        threading.Thread(target=server.serve_forever, args=[0.2], daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         try:
             yield [sys.executable, "-I", "-S", "-c", HAND_OVER, f"{folder}/jobs"]
         finally:
