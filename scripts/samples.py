@@ -27,4 +27,6 @@ def main(
     for name, table in tables.items():
         write_table(table, scores.with_name(f"{name}.tsv"))
     with atomic(scores) as partial:
-        profiles.scores().astype("float32").to_parquet(partial, use_dictionary=False, **PORTABLE)
+        profiles.scores().astype("float32").to_parquet(
+            partial, compression=None, use_dictionary=False, write_statistics=False, **PORTABLE
+        )

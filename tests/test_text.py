@@ -31,6 +31,29 @@ def test_no_cell_is_a_formula_but_numbers_keep_their_sign(tmp_path):
     assert list(frame["=a"]) == genes
 
 
+def test_every_kind_of_column_reads_as_pandas_own_file_does(tmp_path, monkeypatch):
+    monkeypatch.setattr("varinet.text._CELLS_AT_ONCE", 30)
+    frame = pd.DataFrame(
+        {
+            "whole": [1.0, -0.0, 1e15, 1e22],
+            "odd": [np.inf, -np.inf, np.nan, 5e-324],
+            "single": np.float32([0.1, 2, np.nan, 1e-7]),
+            "count": [1, -2, 3, 2**62],
+            "gaps": pd.array([1, None, 3, 4], "Int64"),
+            "flag": [True, False, True, True],
+            "maybe": pd.array([True, None, False, True], "boolean"),
+            "mixed": [1, True, None, 1.0],
+            "text": pd.array(['a "b"', None, "é\tx", ""], "str"),
+            "nothing": None,
+        }
+    )
+    for part in (frame, frame[:0], frame[["text"]], frame[["odd"]]):
+        write_table(part, tmp_path / "ours")
+        part.to_csv(tmp_path / "theirs", sep="\t", index=False)
+        ours, theirs = (pd.read_csv(tmp_path / name, sep="\t") for name in ("ours", "theirs"))
+        pd.testing.assert_frame_equal(ours, theirs, check_exact=True)
+
+
 def test_other_columns_can_be_kept_as_text(tmp_path):
     write_table(pd.DataFrame({"line": ["007"], "p": [np.nan]}), tmp_path / "t.tsv")
     table = read_result(tmp_path / "t.tsv", text=["line"])

@@ -8,7 +8,8 @@ from scipy.linalg import sqrtm
 from sklearn.linear_model import Lasso
 
 from varinet import InputError, NetSCCA
-from varinet.analysis.netscca.effects import Effects, jaccard, sum_grams
+from varinet.analysis.netscca.effects import Effects
+from varinet.analysis.netscca.grams import Grams, jaccard
 from varinet.analysis.netscca.solver import Problem, laplacian, lasso_step, leading
 from varinet.analysis.netscca.tables import run_netscca
 from varinet.config.netscca import NetSCCAStage
@@ -54,10 +55,12 @@ def test_g_summed_over_shards_and_blocks_is_the_plain_sum(seed, shard, units, pa
     model = KnownNetworks(random_curves(seed), shard=shard)
     effects = Effects.of(model, units, part)
     blocks = np.array_split(np.random.default_rng(seed).permutation(24), 5)
-    grams, _ = sum_grams(effects, blocks)
+    grams = Grams(effects, blocks)
     for block, samples in enumerate(blocks):
         expected = sum(r.T @ r for r in effect_matrices(model, units, part)[:, samples])
-        np.testing.assert_allclose(grams[:, :, block], expected, atol=1e-5 * (1 + expected.max()))
+        np.testing.assert_allclose(
+            grams.sum(np.arange(5) == block), expected, atol=1e-5 * (1 + expected.max())
+        )
     np.testing.assert_allclose(
         effects.sizes(), plain_gram(model, units, part).diagonal(), rtol=1e-4, atol=1e-6
     )
@@ -74,8 +77,7 @@ def test_jaccard_counts_neighbours_in_both_directions(seed):
     for j, t in zip(*np.nonzero(curves.any(axis=2)), strict=True):
         neighbours[names[0][j]].add(names[1][t])
         neighbours[names[1][t]].add(names[0][j])
-    _, links = sum_grams(Effects.of(model, "strength", "all"), [np.arange(24)])
-    found = jaccard(links, model.regulators_, model.targets_)
+    found = jaccard(Effects.of(model, "strength", "all"))
     for j, s in np.ndindex(5, 5):
         one, other = neighbours[names[0][j]], neighbours[names[0][s]]
         assert found[j, s] == pytest.approx(len(one & other) / len(one | other) if j != s and one else 0)
@@ -99,7 +101,10 @@ def test_inner_step_matches_scikit_learn(seed, signed, lambda1, lambda2):
     gram, similarity = random_problem(seed)
     a = leading(gram, 1)[1][:, 0]
     theta = np.zeros(len(a))
-    assert lasso_step(gram + lambda2 * laplacian(similarity, gram, signed), gram @ a, lambda1, theta, 1e-11)
+    smoothing = laplacian(similarity, gram, signed)
+    settled, product = lasso_step(gram, smoothing, lambda2, gram @ a, lambda1, theta, 1e-11)
+    assert settled
+    np.testing.assert_allclose(product, gram @ theta, atol=1e-9)
     np.testing.assert_allclose(
         theta, lasso_on_stacked_rows(gram, similarity, signed, a, lambda1, lambda2), atol=1e-6
     )

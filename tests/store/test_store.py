@@ -1,4 +1,5 @@
 import json
+import pickle
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -7,12 +8,15 @@ import fastparquet
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from varinet import InputError, NetworkProfiler, load, stages
 from varinet.errors import DamagedError
+from varinet.networks import reading
 from varinet.scanning.gene_sets import choose_sets
 from varinet.scanning.run import scan_dataset
-from varinet.store import curves, dataset, matrix
+from varinet.store import curves, dataset, matrix, result
 from varinet.store.shards import read_shard, write_shard
 from varinet.text import read_result
 
@@ -48,6 +52,28 @@ def test_a_saved_model_is_the_same_model(model, tmp_path, monkeypatch):
     model.save(tmp_path / "a b")
     load(tmp_path / "a b").save(tmp_path / "a b")
     assert_same(model, load(tmp_path / "a b"))
+
+
+def test_a_large_store_is_read_in_parts_and_outlives_its_files(model, tmp_path, monkeypatch):
+    network = model.network("007")
+    monkeypatch.setattr(result, "READ_WHOLE", 0)
+    monkeypatch.setattr(reading, "PIECE", 2)
+    model.save(tmp_path / "a")
+    load(tmp_path / "a").save(tmp_path / "a")
+    assert_same(model, load(tmp_path / "a"))
+    assert_same(model, pickle.loads(pickle.dumps(load(tmp_path / "a"))))
+    opened = load(tmp_path / "a")
+    pd.testing.assert_frame_equal(opened.network("007"), network)
+    shutil.rmtree(tmp_path / "a")
+    pd.testing.assert_frame_equal(opened.edges(), model.edges())
+
+
+@given(st.lists(st.tuples(st.sampled_from([0, -0.0, 1e-9, 0.5, -0.5, -3, 7]), st.integers(0, 3))))
+@settings(derandomize=True, deadline=None)
+def test_the_quick_order_is_a_stable_sort(rows):
+    values, within = np.array(rows).reshape(-1, 2).T
+    np.testing.assert_equal(reading.largest_first(values), np.argsort(-abs(values), kind="stable"))
+    np.testing.assert_equal(reading.largest_first(values, within), np.lexsort((-abs(values), within)))
 
 
 def test_stages_through_files_give_the_same_model(model, tmp_path):

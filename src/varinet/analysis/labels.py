@@ -38,8 +38,8 @@ class Labels:
     @classmethod
     def of(cls, model: NetworkProfiler) -> Labels:
         return cls(
-            _distinct(model.gene_labels_, model.regulators_.union(model.targets_)),
-            _distinct(model.sample_labels_, model.samples_),
+            _distinct(model.gene_labels_, model.regulators_.union(model.targets_).tolist()),
+            _distinct(model.sample_labels_, model.samples_.tolist()),
         )
 
     @classmethod
@@ -75,7 +75,8 @@ class Labels:
             (SAMPLES, self.samples, self.sample),
         ):
             for ids in columns.keys() & set(table.columns) if known else ():
-                names = table[ids].map(name, na_action="ignore")
+                which, distinct = pd.factorize(table[ids])
+                names = pd.array(list(map(name, distinct.tolist())), "str").take(which, allow_fill=True)
                 table.insert(table.columns.get_loc(ids) + 1, columns[ids], names)
         return table
 

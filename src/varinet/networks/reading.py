@@ -1,6 +1,7 @@
 """A fit's edges, and their strengths at any position. Genes are given by their numbers."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any, Literal
 
@@ -18,23 +19,30 @@ Units = Literal["strength", "weight"]
 NUMBERS = ["pooled", "low", "high", "p_varies", "q_varies", "stability"]
 TARGETS_AT_ONCE = 64  # whose curves are read together
 SHARD_VALUES = 8_000_000
+PIECE = 250_000  # edges of a network that are named at once
 ALL = slice(None)
 
 
-def _stable_order(keys: np.ndarray) -> np.ndarray:
-    """A stable argsort of 32-bit keys, by a plain sort, which is several times faster."""
-    packed = np.arange(len(keys), dtype="<u8")
-    packed.view("<u4")[1::2] = keys
+def largest_first(values: np.ndarray, within: np.ndarray | None = None) -> np.ndarray:
+    """A stable argsort by falling size in single precision, or first by the rising numbers `within`.
+
+    Positive floats order as their bits do, and a plain sort of key and place together is much the quickest.
+    """
+    packed = np.arange(len(values), dtype="<u8")
+    np.abs(values, out=packed.view("<f4")[1::2])
+    packed ^= 0xFFFFFFFF << 32
+    order = _places(packed)
+    if within is None:
+        return order
+    packed = np.arange(len(values), dtype="<u8")
+    packed.view("<u4")[1::2] = within[order]
+    return order[_places(packed)]
+
+
+def _places(packed: np.ndarray) -> np.ndarray:
     packed.sort()
     packed &= 0xFFFFFFFF
     return packed.view("<i8")
-
-
-def largest_first(values: np.ndarray, within: np.ndarray | None = None) -> np.ndarray:
-    """A stable argsort by falling size in single precision, or first by the rising numbers `within`."""
-    bits = np.abs(values, dtype=np.float32).view(np.uint32)  # positive floats order as their bits do
-    order = _stable_order(np.invert(bits, out=bits))
-    return order if within is None else order[_stable_order(within[order])]
 
 
 class EdgeReader:
@@ -98,14 +106,20 @@ class EdgeReader:
         return {"in_prior": signs != 0, "sign_agrees": agrees}
 
     def network(self, where: np.ndarray, by: Units) -> pd.DataFrame:
-        strength = self.strengths(ALL, where)[:, 0]  # zero where an edge is not selected
-        size = strength * self.to_weight(self.regulator, self.target) if by == "weight" else strength
-        rows = largest_first(size)[: np.count_nonzero(strength)]
-        regulators, targets, strength = self.regulator[rows], self.target[rows], strength[rows].astype(float)
-        weight = self.to_weight(regulators, targets)
-        weight *= strength
-        columns = self._names(regulators, targets, symbols=True) | {"weight": weight, "strength": strength}
-        return pd.DataFrame(columns, copy=False)
+        values = self.strengths(ALL, where)[:, 0]  # zero where an edge is not selected
+        sizes = values * self.to_weight(self.regulator, self.target) if by == "weight" else values
+        rows = largest_first(sizes)[: np.count_nonzero(values)]
+        numbers = np.empty((2, len(rows)))
+
+        def fill(start: int) -> pd.DataFrame:
+            some, (weight, strength) = rows[start : start + PIECE], numbers[:, start : start + PIECE]
+            regulators, targets, strength[:] = self.regulator[some], self.target[some], values[some]
+            weight[:] = strength * self.to_weight(regulators, targets)
+            return pd.DataFrame(self._names(regulators, targets, symbols=True))
+
+        with ThreadPoolExecutor(2) as pool:
+            names = pd.concat(pool.map(fill, range(0, len(rows) or 1, PIECE)), ignore_index=True)
+        return pd.DataFrame({**names, "weight": numbers[0], "strength": numbers[1]}, copy=False)
 
     def batches(self, rows: np.ndarray, size: int | None = None) -> Iterator[np.ndarray]:
         """Rising `rows`, in whole targets of about `size` edges."""
@@ -183,20 +197,19 @@ class EdgeReader:
         genes = self.outline
         return [self.scales.deviation.reindex(own).to_numpy() for own in (genes.regulators, genes.targets)]
 
+    @cached_property
+    def _genes(self) -> dict[str, pa.Array]:
+        """What each regulator and target is called, and its symbol if any gene has one."""
+        genes = {"regulator": self.outline.regulators.tolist(), "target": self.outline.targets.tolist()}
+        if labels := self.outline.gene_labels:
+            genes |= {
+                f"{role}_symbol": [labels.get(gene, gene) for gene in own] for role, own in genes.items()
+            }
+        return {column: pa.array(names, pa.large_string()) for column, names in genes.items()}
+
     def _names(self, regulators: np.ndarray, targets: np.ndarray, symbols: bool = False) -> dict[str, Any]:
-        """With `symbols` also those, if any gene has one."""
-        roles = {
-            "regulator": (self.outline.regulators, regulators),
-            "target": (self.outline.targets, targets),
+        return {
+            column: pd.array(names.take(targets if column.startswith("target") else regulators), "str")
+            for column, names in self._genes.items()
+            if symbols or not column.endswith("symbol")
         }
-        columns = {role: _take(genes, numbers) for role, (genes, numbers) in roles.items()}
-        if symbols and (labels := self.outline.gene_labels):
-            for role, (genes, numbers) in roles.items():
-                columns[f"{role}_symbol"] = _take(
-                    [labels.get(gene, gene) for gene in genes.tolist()], numbers
-                )
-        return columns
-
-
-def _take(names: pd.Index | list[str], numbers: np.ndarray) -> Any:
-    return pd.array(pa.array(names, pa.large_string()).take(numbers), "str")

@@ -10,6 +10,7 @@ from varinet.inputs.cohort import Cohort
 from varinet.inputs.dataset import Dataset
 from varinet.model.centring import Centring
 from varinet.networks.encoding import covariate_rows
+from varinet.networks.reading import EdgeReader
 
 FEWEST_TARGETS, MOST_TARGETS = 5, 2000
 
@@ -75,10 +76,15 @@ def refined_regulons(edges: pd.DataFrame, adjusted: Adjusted) -> Regulons:
     return Regulons.of(edges, loadings, adjusted.genes)
 
 
-def fitted_regulons(edges: pd.DataFrame, genes: pd.Index) -> Regulons:
-    """From a fit's `edges`, by their pooled strengths. One target would only be that gene's level."""
-    edges = _with_enough(edges[edges["pooled"] != 0], 2)
-    return Regulons.of(edges, edges["pooled"].to_numpy(), genes)
+def fitted_regulons(reader: EdgeReader, genes: pd.Index) -> Regulons:
+    """From a fit's edges, by their pooled strengths. One target would only be that gene's level."""
+    names, pooled = reader.outline.regulators, reader.column("pooled")
+    places = (reader.regulator, genes.get_indexer(reader.outline.targets).astype(np.int32)[reader.target])
+    matrix = sparse.csr_array((pooled.astype(np.float32, copy=False), places), (len(names), len(genes)))
+    matrix.eliminate_zeros()
+    order = names.argsort()
+    kept = order[np.diff(matrix.indptr)[order] >= 2]
+    return Regulons(pd.Index(names[kept], dtype="str", name="regulator"), matrix[kept])
 
 
 def _with_enough(edges: pd.DataFrame, fewest: int) -> pd.DataFrame:

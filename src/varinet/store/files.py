@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -55,22 +56,32 @@ def write_manifest(path: Path, files: Iterable[str], content: dict[str, Any]) ->
 
 
 class StoredFrame:
-    """A table whose columns are decoded when first used. It holds the bytes, and so outlives the file."""
+    """A table whose columns are read when first used. It holds its file open, and so outlives a new run."""
 
-    def __init__(self, path: Path) -> None:
-        self._content = np.fromfile(path, np.uint8)
-        self._columns: dict[str, pd.Series | None] = dict.fromkeys(self._open().schema_arrow.names)
-
-    def _open(self) -> pq.ParquetFile:
-        return pq.ParquetFile(pa.py_buffer(self._content), pre_buffer=False)
+    def __init__(self, file: pq.ParquetFile) -> None:
+        self._file, self._lock = file, Lock()
+        self._columns: dict[str, pd.Series | None] = dict.fromkeys(file.schema_arrow.names)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._columns)
 
     def __getitem__(self, name: str) -> pd.Series:
-        if self._columns[name] is None:
-            self._columns[name] = self._open().read([name], use_threads=False)[0].to_pandas()
+        with self._lock:
+            if self._columns[name] is None:
+                self._columns[name] = self._read(name)
         return self._columns[name]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pd.DataFrame, ({name: self[name] for name in self},)
+
+    def _read(self, name: str) -> pd.Series:
+        kind = self._file.schema_arrow.field(name).type
+        if not pa.types.is_primitive(kind):
+            return self._file.read([name], use_threads=False)[0].to_pandas()
+        values, start = np.empty(self._file.metadata.num_rows, kind.to_pandas_dtype()), 0
+        for batch in self._file.iter_batches(columns=[name], use_threads=False):  # in a third of the memory
+            values[start : (start := start + len(batch))] = batch[0].to_numpy(zero_copy_only=False)
+        return pd.Series(values, copy=False)
 
 
 class Manifest:

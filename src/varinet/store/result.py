@@ -20,6 +20,7 @@ from varinet.store.shards import pack, unpack
 
 MANIFEST = "manifest.json"
 TABLES = ("edges", "genes", "tuning")
+READ_WHOLE = 100_000  # edges; hundreds of small stores can then be open at once, and hold no files
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,8 @@ def write_tables(tables: Tables, data: Dataset, folder: Path, source: Path | Non
 def read_tables(manifest: Manifest) -> Tables:
     with ThreadPoolExecutor(2) as pool:  # the curves and the edges are most of a store
         list(pool.map(manifest.check, manifest.content["files"]))
-    edges = StoredFrame(manifest.check("edges.parquet"))
+    file = manifest.open("edges.parquet")
+    edges = StoredFrame(file) if file.metadata.num_rows > READ_WHOLE else manifest.frame("edges.parquet")
     genes, tuning = manifest.frame("genes.parquet"), manifest.frame("tuning.parquet")
     plan = unpack(manifest.content["plan"], b"")
     scanned = manifest.folder if scan.MANIFEST in manifest.content["files"] else None

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, Self, get_args
 import numpy as np
 import pandas as pd
 
-from varinet.analysis.netscca.effects import Effects, jaccard, sum_grams
+from varinet.analysis.netscca.effects import Effects
+from varinet.analysis.netscca.grams import Grams, jaccard
 from varinet.analysis.netscca.scores import project
 from varinet.analysis.netscca.solver import Problem, added_variance
 from varinet.analysis.netscca.tuning import BLOCKS, choose_penalties, parallel_analysis
@@ -70,30 +71,33 @@ class NetSCCA:
         """The loadings, the variance that each adds, and the trace of G."""
         settings = self.settings
         rng = np.random.default_rng(settings.seed)
-        grams, links = sum_grams(effects, np.array_split(rng.permutation(effects.values.shape[1]), BLOCKS))
-        active = np.flatnonzero(np.einsum("jjb->j", grams))
+        blocks = np.array_split(rng.permutation(effects.values.shape[1]), BLOCKS)
+        regulators = len(effects.regulators)
+        active = np.flatnonzero(
+            np.bincount(effects.regulator, minlength=regulators) * effects.values.any(axis=1)
+        )
         count = settings.n_components
         self.n_above_noise_ = None if count else 0
         self.lambda1_, self.lambda2_ = settings.lambda1 or 0.0, settings.lambda2 or 0.0
         self.tuning_ = pd.DataFrame(columns=["lambda1", "lambda2", "kept"], dtype=float)
         self.converged_ = True
         if not len(active):
-            return np.zeros((len(grams), count or 0)), np.zeros(count or 0), 0.0
+            return np.zeros((regulators, count or 0)), np.zeros(count or 0), 0.0
 
-        similarity = jaccard(links, effects.regulators, effects.model.targets_)[np.ix_(active, active)]
-        if len(active) < len(grams):
-            grams = grams[np.ix_(active, active)]
+        effects = effects.only(active)
+        grams, similarity = Grams(effects, blocks), jaccard(effects)
         if count is None:
             self.n_above_noise_ = parallel_analysis(grams, settings.max_components, rng)
             count = max(self.n_above_noise_, 1)
         if settings.lambda1 is None or settings.lambda2 is None:
             self.lambda1_, self.lambda2_, self.tuning_ = choose_penalties(grams, similarity, count, settings)
-        gram = grams.sum(axis=2, dtype=float)
+        gram = grams.sum(np.ones(BLOCKS, bool)).astype(float)
+        del grams
         problem = Problem(gram, similarity, count, settings.signed, settings.one_lambda1)
         found, self.converged_ = problem.solve(self.lambda1_, self.lambda2_, 1e-5, 1000)
 
         found = found[:, np.argsort(-((gram @ found) * found).sum(axis=0), kind="stable")]
         columns = np.arange(found.shape[1])
-        loadings = np.zeros((len(effects.regulators), count))  # components beyond G's rank stay zero
+        loadings = np.zeros((regulators, count))  # components beyond G's rank stay zero
         loadings[np.ix_(active, columns)] = found * np.sign(found[np.abs(found).argmax(axis=0), columns])
         return loadings + 0.0, added_variance(gram, loadings[active]), float(gram.trace())  # no -0.0

@@ -1,12 +1,12 @@
 """The number of components and the penalties, for which the review gives no rule.
 
-Both work on G summed apart over blocks of samples (regulators x regulators x blocks), so neither reads the
-effects again.
+Both work on G summed apart over blocks of samples, so neither reads the effects again.
 """
 
 import numpy as np
 import pandas as pd
 
+from varinet.analysis.netscca.grams import Grams
 from varinet.analysis.netscca.solver import NEGLIGIBLE, Problem, added_variance, leading
 from varinet.config.netscca import NetSCCASettings
 
@@ -18,21 +18,17 @@ LAMBDA1 = (0.6, 0.4, 0.25, 0.15, 0.08, 0.03, 0.01, 0.0)
 LAMBDA2 = (0.0, 1.0, 10.0)
 
 
-def parallel_analysis(grams: np.ndarray, most: int, rng: np.random.Generator) -> int:
+def parallel_analysis(grams: Grams, most: int, rng: np.random.Generator) -> int:
     """How many components stand above what unrelated regulators of the same sizes would give.
 
     Each draw flips the sign of every regulator in every block at random, which keeps G's diagonal and breaks
     the ties between regulators. The count runs to the last eigenvalue that stands out, since a lone hub may
     come first and is no larger than its own flips. One threshold for all holds the error rate at 5%.
     """
-    p, _, blocks = grams.shape
+    p, blocks = grams.size, grams.blocks
     flips = np.concatenate([np.ones((1, p, blocks)), rng.choice([-1, 1], (DRAWS, p, blocks))])
-    spectra = np.array(
-        [
-            leading(np.einsum("jsb,jb,sb->js", grams, signs, signs).astype(float), most, tol=1e-4)[0]
-            for signs in flips.astype(grams.dtype)
-        ]
-    )
+    flipped = np.zeros((p, p), np.float32)
+    spectra = np.array([leading(grams.upper(signs.T, flipped), most, tol=1e-4)[0] for signs in flips])
     # Each row is measured against the others, so that a real component does not widen its own yardstick.
     floor = 100 * NEGLIGIBLE * spectra[:, 0].mean()
     excess = np.empty_like(spectra)
@@ -45,7 +41,7 @@ def parallel_analysis(grams: np.ndarray, most: int, rng: np.random.Generator) ->
 
 
 def choose_penalties(
-    grams: np.ndarray, similarity: np.ndarray, count: int, settings: NetSCCASettings
+    grams: Grams, similarity: np.ndarray, count: int, settings: NetSCCASettings
 ) -> tuple[float, float, pd.DataFrame]:
     """The largest λ1, with its best λ2, that keeps enough of the unpenalised fit's held-out variance.
 
@@ -53,9 +49,9 @@ def choose_penalties(
     """
     folds, plain = [], 0.0
     for fold in range(FOLDS):
-        held = np.arange(grams.shape[2]) % FOLDS == fold
-        train, test = (grams @ which.astype(grams.dtype) for which in (~held, held))
-        problem = Problem(train.astype(float), similarity, count, settings.signed, settings.one_lambda1)
+        held = np.arange(grams.blocks) % FOLDS == fold
+        train, test = grams.sum(~held), grams.sum(held)
+        problem = Problem(train, similarity, count, settings.signed, settings.one_lambda1)
         folds.append((problem, test))
         plain += added_variance(test, problem.start).sum()
 

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from varinet.analysis.evidence import supported_edges
+from varinet.analysis.evidence import supported_rows
 from varinet.analysis.labels import Labels
 from varinet.config.model import CALLED
+from varinet.networks.reading import largest_first
 from varinet.networks.regulons import Adjusted, Regulons, fitted_regulons, refined_regulons
 from varinet.scanning.gene_sets import REGULON, ChosenSets
 
@@ -32,7 +33,7 @@ def regulons_of(model: NetworkProfiler, adjusted: Adjusted) -> tuple[Regulons, s
     """The prior's if it has any among the modelled genes, or else the fit's; and which they are."""
     if (prior := model.data_.prior) and len((refined := refined_regulons(prior.edges, adjusted)).names):
         return refined, "prior"
-    return fitted_regulons(model.edges(), adjusted.genes), "network"
+    return fitted_regulons(model.reader, adjusted.genes), "network"
 
 
 def _features(
@@ -66,10 +67,9 @@ def set_features(sets: ChosenSets, adjusted: Adjusted) -> Features:
 
 def edge_features(model: NetworkProfiler, adjusted: Adjusted, labels: Labels) -> Features:
     """A target less what its regulator predicts, for the strongest edges that all samples share."""
-    edges = supported_edges(model)
-    edges = edges[~(edges["q_varies"] < CALLED)].sort_values(
-        "pooled", key=np.abs, ascending=False, kind="stable"
-    )
+    reader, rows = model.reader, supported_rows(model)
+    rows = reader.in_order(rows[~(reader.column("q_varies")[rows] < CALLED)])
+    edges = reader.names(rows[largest_first(reader.column("pooled")[rows])][: 2 * MOST_EDGES])
     ends = np.column_stack([adjusted.genes.get_indexer(edges[role]) for role in ("regulator", "target")])
     ends = ends[~pd.DataFrame(np.sort(ends, axis=1)).duplicated().to_numpy()][:MOST_EDGES]
     slopes = (adjusted.rows[ends[:, 0]] * adjusted.rows[ends[:, 1]]).mean(axis=1)

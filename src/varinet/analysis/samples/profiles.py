@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.linalg import eigh
+from scipy.sparse.linalg import svds
 
 from varinet.analysis.labels import Labels
 from varinet.analysis.samples import association, features
@@ -22,6 +22,7 @@ from varinet.inputs.frames import is_anndata
 from varinet.inputs.names import as_names
 from varinet.inputs.notes import examples
 from varinet.networks.names import locate
+from varinet.networks.reading import largest_first
 from varinet.networks.regulons import Adjusted
 from varinet.scanning.gene_sets import choose_sets
 from varinet.scanning.run import GivenSets, given_sets
@@ -50,16 +51,21 @@ class Profiles:
     def regulons(self) -> pd.DataFrame:
         """regulator, target and `loading`: what each activity is made of, largest first."""
         cells = self._regulons.loadings.tocoo()
-        loading = cells.data / np.sqrt(np.bincount(cells.row, cells.data**2))[cells.row]
-        genes = {"regulator": self._regulons.names[cells.row], "target": self._adjusted.genes[cells.col]}
-        table = pd.DataFrame(genes).assign(loading=loading, source=self.source)
-        return self._labels.beside(
-            table.iloc[np.lexsort((-np.abs(loading), cells.row))].reset_index(drop=True)
-        )
+        lengths = np.sqrt(np.bincount(cells.row, cells.data**2))
+        order = largest_first(cells.data, within=cells.row)
+        genes = {
+            "regulator": self._regulons.names[cells.row],
+            "target": self._adjusted.genes[cells.col[order]],
+        }
+        columns = genes | {"loading": cells.data[order] / lengths[cells.row]}
+        source = pd.array([self.source], "str").repeat(len(order))
+        return self._labels.beside(pd.DataFrame(columns | {"source": source}, copy=False))
 
     def activity(self, expression: pd.DataFrame | None = None, covariates: Any = None) -> pd.DataFrame:
         """Samples x regulators, in standard deviations; of the fitted samples, or of new ones."""
-        return self._scores(self._regulons.loadings, self._regulons.names, expression, covariates)[0]
+        return self._scores(
+            self._regulons.loadings, self._activities, self._regulons.names, expression, covariates
+        )[0]
 
     def activity_changes(self) -> pd.DataFrame:
         """Whether each regulator's activity follows the modulator: z, p, q, shape and leading `genes`."""
@@ -148,23 +154,38 @@ class Profiles:
         table = pd.concat([part.table for part in parts], ignore_index=True)
         return Features(table, sparse.csr_array(sparse.vstack([part.loadings for part in parts])))
 
+    @cached_property
+    def _activities(self) -> np.ndarray:
+        """Regulators x fitted samples, not yet scaled."""
+        return self._regulons.loadings @ self._adjusted.rows
+
+    @cached_property
+    def _sums(self) -> np.ndarray:
+        """The same for all features, of which the regulators come first."""
+        others = self._features.loadings[len(self._activities) :]
+        return np.vstack([self._activities, others @ self._adjusted.rows])
+
     def _all_scores(
         self, expression: pd.DataFrame | None, covariates: Any
     ) -> tuple[pd.DataFrame, np.ndarray]:
-        return self._scores(
-            self._features.loadings, pd.Index(self._features.table["feature"]), expression, covariates
-        )
+        table, loadings = self._features
+        return self._scores(loadings, self._sums, pd.Index(table["feature"]), expression, covariates)
 
     def _scores(
-        self, loadings: sparse.csr_array, names: pd.Index, expression: pd.DataFrame | None, covariates: Any
+        self,
+        loadings: sparse.csr_array,
+        sums: np.ndarray,
+        names: pd.Index,
+        expression: pd.DataFrame | None,
+        covariates: Any,
     ) -> tuple[pd.DataFrame, np.ndarray]:
         """With each sample's variance: taking covariates out shrinks a fitted one, and widens a new one."""
-        values = (loadings @ self._adjusted.rows).T
-        deviation = values.std(axis=0)
+        deviation = sums.std(axis=1)
         deviation[deviation < 1e-4] = np.inf
         if expression is None:
             variance = np.maximum(1 - self._adjusted.leverage, 0.05)
-            return pd.DataFrame((values / deviation).astype(float), self._data.samples, names), variance
+            scores = (sums.T / deviation).astype(float)
+            return pd.DataFrame(scores, self._data.samples, names, copy=False), variance
         nothing = pd.DataFrame(index=self._data.samples)
         pooled = replace(self._data, modulator=Modulator("pooled", "none", nothing, nothing))
         expression, _, adjusted = align_new(pooled, expression, None, covariates)
@@ -191,17 +212,23 @@ class Profiles:
         self, scores: pd.DataFrame, variance: np.ndarray, rate: float, by: str, new: bool
     ) -> pd.DataFrame:
         sizes, table = _sizes(scores, variance), self._features.table
-        chances = {name: np.ones(sizes.shape) for name in ("p", "p_any")}
-        for rows in table.groupby("kind").indices.values():
-            chances["p_any"][rows] = _share_beyond(self._peers[rows].max(axis=0), sizes[rows], new)
-        for row, (peers, own) in enumerate(zip(self._peers, sizes, strict=True)):
-            chances["p"][row] = _share_beyond(peers, own, new)
-        feature, sample = np.nonzero((chances[by] <= rate) & ~np.isnan(sizes))
-        order = np.lexsort((-sizes[feature, sample], sample))
-        feature, sample = feature[order], sample[order]
-        found = table.iloc[feature].reset_index(drop=True).assign(z=scores.to_numpy()[sample, feature])
+        # A size is ranked among its feature's, or among each sample's largest of that kind.
+        kind, kinds = pd.factorize(table["kind"])
+        largest = [self._peers[kind == one].max(axis=0) for one in range(len(kinds))]
+        count = self._peers.shape[1]
+        among = {"p": (self._peers, np.arange(len(kind))), "p_any": (np.reshape(largest, (-1, count)), kind)}
+        among = {name: (np.sort(peers), row) for name, (peers, row) in among.items()}
+        shares = (np.arange(count, -1, -1) + new) / (count + new)  # by how many peers lie further in
+        fewest, (peers, row) = int((shares > rate).sum()), among[by]
+        bar = peers[row, fewest - 1, None] if 0 < fewest <= count else np.inf if fewest else -np.inf
+        feature, sample = np.nonzero(sizes > bar)
+        size = sizes[feature, sample]
+        chances = {
+            name: shares[_count_below(peers, row[feature], size)] for name, (peers, row) in among.items()
+        }
+        found = table.iloc[feature].assign(z=scores.to_numpy()[sample, feature], **chances)
         found.insert(0, "sample", scores.index[sample])
-        found = found.assign(**{name: values[feature, sample] for name, values in chances.items()})
+        found = found.iloc[np.lexsort((-size, sample))].reset_index(drop=True)
         return found if new else self._labels.beside(found)
 
     @cached_property
@@ -209,7 +236,12 @@ class Profiles:
         scores = self.scores().to_numpy(np.float32)
         count, axes = scores.shape[1], np.zeros((scores.shape[1], 2))
         if count:
-            found = eigh(scores.T @ scores, subset_by_index=(max(count - 2, 0), count - 1))[1][:, ::-1]
+            if min(scores.shape) > 50 and scores.any():  # Lanczos iteration is then quicker
+                found = svds(scores, 2, v0=np.random.default_rng(0).standard_normal(min(scores.shape)))[2][
+                    ::-1
+                ].T
+            else:
+                found = np.linalg.svd(scores, full_matrices=False)[2][:2].T
             axes[:, :count] = found * np.sign(found[np.abs(found).argmax(axis=0), np.arange(found.shape[1])])
         return axes
 
@@ -218,6 +250,9 @@ def _sizes(scores: pd.DataFrame, variance: np.ndarray) -> np.ndarray:
     return np.abs(scores.to_numpy().T) / np.sqrt(variance)
 
 
-def _share_beyond(peers: np.ndarray, sizes: np.ndarray, new: bool) -> np.ndarray:
-    """A sample counts among those as far out as itself."""
-    return (len(peers) - np.searchsorted(np.sort(peers), sizes) + new) / (len(peers) + new)
+def _count_below(peers: np.ndarray, rows: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """How many of its row of the sorted `peers` lie below each size."""
+    counts = np.zeros(len(sizes), int)
+    for row, places in pd.Series(rows).groupby(rows).indices.items():
+        counts[places] = np.searchsorted(peers[row], sizes[places])
+    return counts

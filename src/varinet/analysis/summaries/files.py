@@ -33,7 +33,10 @@ def write_model_summary(model: NetworkProfiler, folder: Path, settings: SummaryS
     write_table(regulator_change(model, settings), folder / "regulator_change.tsv")
     lists = {"changing edges": model.edges(q=settings.q)}
     networks = median_networks(model, groups, settings)
-    _write(networks, lists, model.regulators_, model.targets_, labels, folder, settings, model.edges())
+    pairs = map(networks.index.get_level_values, EDGE)
+    rows = model.reader.find(*map(pd.Index.get_indexer, (model.regulators_, model.targets_), pairs))
+    edges = model.reader.table(rows)
+    _write(networks, lists, model.regulators_, model.targets_, labels, folder, settings, edges)
 
 
 def write_consensus(folders: Sequence[Path], folder: Path, settings: SummarySettings) -> None:

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from varinet.analysis.curves import changes
-from varinet.analysis.evidence import EDGE, pairs_of, supported_edges
+from varinet.analysis.evidence import EDGE, pairs_of, supported_rows
 from varinet.analysis.summaries.groups import Groups, modulator_groups, resolve_groups
 from varinet.config.summaries import SummarySettings
 from varinet.errors import InputError
@@ -35,23 +34,18 @@ def median_networks(
     settings = settings or SummarySettings()
     members = modulator_groups(model, settings) if groups is None else resolve_groups(model.data_, groups)
     columns = [model.samples_.get_indexer(samples) for samples in members.values()]
-    supported = pairs_of(supported_edges(model)) if settings.supported_only else None
-    names, parts = [], []
-    for edges, values in model.shards(units=settings.units or model.units):
-        if supported is not None:
-            counted = pairs_of(edges).isin(supported)
-            edges, values = edges[counted], values[counted]
-        medians = np.repeat(values[:, :1], len(columns), axis=1)
-        rows = np.flatnonzero(changes(values))
+    reader, units = model.reader, settings.units or model.units
+    rows = supported_rows(model) if settings.supported_only else reader.selected
+    medians = np.repeat(reader.in_samples(rows, units, slice(1)), len(columns), axis=1)
+    for some in reader.batches(rows[reader.column("curve")[rows] >= 0]):
+        values, places = reader.in_samples(some, units), np.searchsorted(rows, some)
         for group, samples in enumerate(columns):
-            medians[rows, group] = np.median(values[np.ix_(rows, samples)], axis=1)
-        present = medians.any(axis=1)
-        names.append(edges.loc[present, EDGE])
-        parts.append(medians[present])
-    if not parts:
+            ranked = np.sort(values.take(samples, axis=1), axis=1)  # quicker than np.median's partition
+            medians[places, group] = (ranked[:, (len(samples) - 1) // 2] + ranked[:, len(samples) // 2]) / 2
+    present = medians.any(axis=1)
+    if not present.any():
         return no_networks(list(members))
-    index = pd.MultiIndex.from_frame(pd.concat(names).astype(str))
-    return pd.DataFrame(np.concatenate(parts), index=index, columns=list(members)).sort_index()
+    return pd.DataFrame(medians[present], pairs_of(reader.names(rows[present])), list(members)).sort_index()
 
 
 def consensus(networks: Sequence[pd.DataFrame], settings: SummarySettings | None = None) -> pd.DataFrame:
