@@ -1,11 +1,13 @@
 """What all settings share: strict keys, presets and readable errors."""
 
 from difflib import get_close_matches
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from varinet.errors import InputError
+
+Count = Annotated[int, Field(ge=1)]
 
 
 class Settings(BaseModel):

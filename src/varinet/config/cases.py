@@ -5,12 +5,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from varinet.config.base import Settings
+from varinet.config.base import Count, Settings
 from varinet.config.inputs import Name, Names
 from varinet.config.model import ModelSettings
 from varinet.config.xprediction import XpredictionSettings
 
-Count = Annotated[int, Field(ge=1)]
 Terms = tuple[Annotated[str, Field(pattern=r"^GO:\d{7}$")], ...]
 
 

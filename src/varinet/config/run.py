@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from varinet.config.base import Settings
+from varinet.config.base import Count, Settings
 from varinet.config.cases import CaseSettings
 from varinet.config.enrichment import EnrichmentSettings
 from varinet.config.inputs import InputSettings, ModulatorSettings
@@ -17,8 +17,6 @@ from varinet.config.screen import NETWORKS, ScreenInputs, ScreenSettings
 from varinet.config.simulation import SimulationSettings
 from varinet.config.summaries import SummarySettings
 from varinet.config.xprediction import XpredictionSettings
-
-Count = Annotated[int, Field(ge=1)]
 
 
 class ShardSettings(Settings):

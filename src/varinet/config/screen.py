@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from varinet.config.base import Settings
+from varinet.config.base import Count, Settings
 from varinet.config.inputs import InputSettings, ModulatorSettings
 from varinet.config.names import Name, several
 
@@ -19,7 +19,7 @@ class ScreenSettings(Settings):
     """How many of the best modulators get full networks, in the folder `networks`."""
     ends: tuple[Name, Name] | None = None
     """What to call every modulator's low and high end, as `[sensitive, resistant]` for a table of AUCs."""
-    batch: Annotated[int, Field(ge=1)] | None = None
+    batch: Count | None = None
     """Modulators per job; by default about a minute of work. It never changes a result."""
 
 

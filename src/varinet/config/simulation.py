@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from varinet.config.base import Settings
+from varinet.config.base import Count, Settings
 
 Size = Annotated[int, Field(ge=10, le=5000)]
 PaperScenario = Literal["1", "2", "3", "4"]
@@ -26,7 +26,7 @@ class SimulationSettings(Settings):
     """The sizes at which CPU time is measured."""
     bandwidth: Annotated[float, Field(ge=0.01)] = 0.1
     """b in the kernel exp(−d² / b) of the criteria that are compared."""
-    repeats_per_job: Annotated[int, Field(ge=1)] = 10
+    repeats_per_job: Count = 10
     """How the work is cut into jobs. It never changes a result."""
     seed: Annotated[int, Field(ge=0)] = 10_000
     """The seed of the first repeat; the others count up from it."""

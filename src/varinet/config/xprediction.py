@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from varinet.config.base import Settings
+from varinet.config.base import Count, Settings
 from varinet.config.inputs import Name, Names
 
 MAX_LABELLED = 10_000
@@ -29,17 +29,17 @@ class XpredictionSettings(Settings):
     """What an edge must add to: its regulator's expression and the modulator, or the modulator alone."""
     folds: Annotated[int, Field(ge=3, le=20)] = 5
     """Cross-validation folds. The default procedure refits the networks once for each."""
-    keep: Annotated[int, Field(ge=1)] = 20
+    keep: Count = 20
     """The most edges in a model: groups screened in each fold or, if published, the most variable edges."""
     correlation: Annotated[float, Field(gt=0, lt=1)] = 0.7
     """Features at least this correlated form a group, which is removed as one (default procedure)."""
     permutations: Annotated[int, Field(ge=0, le=999)] = 99
     """Label permutations behind the test of whether the model predicts at all; 0 skips it."""
-    repeats: Annotated[int, Field(ge=1)] = 1
+    repeats: Count = 1
     """Cross-validations for each model that the published t-test compares."""
-    max_tested: Annotated[int, Field(ge=1)] = 200
+    max_tested: Count = 200
     """The published procedure removes at most this many edges, those most correlated with the outcome."""
-    jobs: Annotated[int, Field(ge=1)] = 4
+    jobs: Count = 4
     """Workflow jobs that share the folds, the removals and the permutations. No result depends on it."""
     seed: Annotated[int, Field(ge=0)] = 0
     """Seeds the folds, the permutations and the models."""
