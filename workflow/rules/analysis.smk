@@ -10,6 +10,14 @@ if not set(CONSENSUS) <= set(MODULATORS):
     known = ", ".join(modulator.name for modulator in SETTINGS.modulators)
     raise Refusal(f"summaries.consensus may only name the run's modulators: {known}.")
 
+figure_files = lambda *names: [
+    OUT / f"figures/{{modulator}}/{name}{suffix}" for name in names for suffix in FIGURE_FORMATS
+]
+summary_files = lambda folder: {
+    **{name: folder / f"{name}.tsv" for name in ("medians", "strongest", "hubs", "gene_lists")},
+    "graphml": folder / "network.graphml",
+}
+
 
 rule summarise:
     input:
@@ -62,7 +70,7 @@ rule netscca:
             OUT / f"analysis/{{modulator}}/netscca_{name}.tsv"
             for name in ("components", "loadings", "scores")
         ],
-        figure=[OUT / f"figures/{{modulator}}/netscca{suffix}" for suffix in FIGURE_FORMATS],
+        figure=figure_files("netscca"),
     log:
         OUT / "logs/{modulator}/netscca.log",
     priority: REPORTED + 1  # the longest job after the fit

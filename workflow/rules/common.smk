@@ -3,9 +3,7 @@
 # `script(name, **values)` calls main() of scripts/<name>.py with whichever of these it names: the job's
 # named inputs and outputs, its wildcards, the values, threads, outdir and progress.
 
-import hashlib
 import json
-import math
 import os
 import shlex
 import sys
@@ -22,11 +20,10 @@ from varinet.config.run import ScreenRun, StudySettings, parse_run
 from varinet.errors import WINDOWS, InputError
 from varinet.paths import COHORT, ROOT
 from varinet.text import slug
-from varinet.workflow.batches import Batches
 from varinet.workflow.folder import fingerprint
 from varinet.workflow.forecast import forecast
 from varinet.workflow.layout import Layout
-from varinet.workflow.progress import Refusal, tell
+from varinet.workflow.progress import Refusal
 from varinet.workflow.reading import reading
 
 if sys.platform == "win32":
@@ -197,24 +194,17 @@ def script(name, /, files=(), untracked=None, **values):
     return {"job": command} | ({} if untracked else {"tracked": tracked})
 
 
-def is_made(path):
-    return any(rule.is_producer(str(path)) for rule in workflow.rules)
-
-
 def input_files(wildcards):
     """The config's files, spelt as the rule that makes one spells it, such as the demo or a download."""
     paths = []
     for path in SETTINGS.files():
-        made = [name for name in (path, os.path.relpath(path)) if is_made(name)]
+        names = (path, os.path.relpath(path))
+        made = [name for name in names for rule in workflow.rules if rule.is_producer(str(name))]
         if not made and not path.exists():
             raise Refusal(f"{path}: no such file.")
         # Snakemake takes braces for wildcards; its checksum still shows when such a file changes.
         paths += made[:1] or ([] if "{" in str(path) else [path])
     return paths
-
-
-def modulator_name(wildcards):
-    return MODULATORS[wildcards.modulator].name
 
 
 def from_the_cohort(wildcards):
@@ -230,16 +220,6 @@ def shard_files(wildcards):
     return [OUT / path.relative_to(SETTINGS.outdir) for path in [found.plan, *found.files()]]
 
 
-def xprediction_parts(pattern, units):
-    """The files of a step that has this many units of work."""
-    parts = min(SETTINGS.xprediction.jobs, units)
-    return expand(pattern, part=range(1, parts + 1), parts=parts, allow_missing=True)
-
-
-def figure_files(*names):
-    return [OUT / f"figures/{{modulator}}/{name}{suffix}" for name in names for suffix in FIGURE_FORMATS]
-
-
 def captioned(paths):
     """Mark each figure's PNG for `snakemake --report`, under its modulator."""
 
@@ -251,27 +231,3 @@ def captioned(paths):
         return report(str(path), caption=str(caption), category=group, labels={"figure": path.stem})
 
     return list(map(mark, paths))
-
-
-def summary_files(folder):
-    tables = {name: folder / f"{name}.tsv" for name in ("medians", "strongest", "hubs", "gene_lists")}
-    return tables | {"graphml": folder / "network.graphml"}
-
-
-def screen_needs(stage):
-    """CPU seconds and megabytes of one job. Snakemake asks again once the job's inputs exist."""
-    return Batches.read(BATCHES).needs(stage) if BATCHES.exists() else (1, 500)
-
-
-def screen_memory(stage):
-    return lambda wildcards, attempt: cost.megabytes_to_request(screen_needs(stage)[1]) * attempt
-
-
-def screen_minutes(stage):
-    # A modulator with very many findings takes several times as long as the estimate.
-    return lambda wildcards, attempt: cost.minutes_to_request(4 * screen_needs(stage)[0]) * attempt
-
-
-def batch_folders(wildcards):
-    checkpoints.screen_cohort.get()
-    return expand(rules.screen_batch.output.scan, number=range(1, len(Batches.read(BATCHES).names) + 1))

@@ -6,6 +6,7 @@
 import re
 
 from varinet.inputs.official.catalogue import source, terms
+from varinet.workflow.progress import tell
 
 PUBLIC_FILES = [
     path for path in SETTINGS.files() if path.parent == SETTINGS.downloads.folder and source(path.name)

@@ -4,6 +4,10 @@
 # Makes: cohort/, and work/{modulator}/data, which refers to the cohort's matrix; or a refusal of bad gene
 #        sets or groups.
 
+import hashlib
+
+modulator_name = lambda wildcards: MODULATORS[wildcards.modulator].name
+
 
 # Everything is made again after this job, which runs when a file or a key that all modulators share changes.
 rule inputs:

@@ -4,9 +4,19 @@
 # Makes: cohort/, work/batches/{number}, scan/, the screen's tables, report.html and networks/.
 
 from varinet.config.screen import NETWORKS
+from varinet.workflow.batches import Batches
 from varinet.workflow.screen import networks_command
 
 BATCHES = OUT / COHORT / "batches.json"
+
+# CPU seconds and megabytes of one job. Snakemake asks again once the job's inputs exist.
+needs = lambda stage: Batches.read(BATCHES).needs(stage) if BATCHES.exists() else (1, 500)
+screen_memory = lambda stage: lambda wildcards, attempt: cost.megabytes_to_request(needs(stage)[1]) * attempt
+# A modulator with very many findings takes several times as long as the estimate.
+screen_minutes = (
+    lambda stage: lambda wildcards, attempt: cost.minutes_to_request(4 * needs(stage)[0]) * attempt
+)
+batch_count = lambda: len(Batches.read(Path(checkpoints.screen_cohort.get().output.batches)).names)
 
 
 rule screen_inputs:
@@ -88,7 +98,7 @@ rule screen_batch:
 # False discoveries are controlled across all modulators here, one batch at a time.
 rule screen_join:
     input:
-        batches=batch_folders,
+        batches=lambda wildcards: expand(rules.screen_batch.output.scan, number=range(1, batch_count() + 1)),
     output:
         scan=directory(OUT / "scan"),
         modulators=OUT / "modulators.tsv",

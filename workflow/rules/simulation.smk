@@ -3,6 +3,8 @@
 # Needs: nothing but the `simulation:` section.
 # Makes: simulation.md, the tables behind it (tables/) and figures/.
 
+import math
+
 STUDY = SETTINGS.simulation
 BLOCKS = {block.start: list(block) for block in STUDY.blocks()}
 

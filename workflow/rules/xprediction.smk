@@ -10,6 +10,10 @@ if not set(XPREDICTED) <= set(MODULATORS):
     raise Refusal(f"xprediction.modulators may only name the run's modulators: {known}.")
 XWORK = OUT / "work/{modulator}/xprediction"
 
+# The files of a step that has this many units of work.
+in_parts = lambda pattern, parts: expand(pattern, part=range(1, parts + 1), parts=parts, allow_missing=True)
+xprediction_parts = lambda pattern, units: in_parts(pattern, min(XPREDICTION.jobs, units))
+
 
 wildcard_constraints:
     part=r"\d+",
@@ -120,10 +124,8 @@ rule xprediction:
             OUT / f"analysis/{{modulator}}/xprediction_{name}.tsv"
             for name in ("importance", "performance", "predictions", "permutations", "summary")
         ],
-        skill=[OUT / f"figures/{{modulator}}/xprediction_skill{suffix}" for suffix in FIGURE_FORMATS],
-        importance=[
-            OUT / f"figures/{{modulator}}/xprediction_importance{suffix}" for suffix in FIGURE_FORMATS
-        ],
+        skill=figure_files("xprediction_skill"),
+        importance=figure_files("xprediction_importance"),
     log:
         OUT / "logs/{modulator}/xprediction.log",
     priority: CHAIN

@@ -61,7 +61,7 @@ def demo(
     """Run everything on a simulated drug screen; it needs no download."""
     from varinet.cli.launch import launch
 
-    launch([ROOT / "config" / "demo.yaml"], opt.as_config(outdir=outdir), cores, verbose, context.args)
+    launch([ROOT / "config" / "demo.yaml"], opt.as_config(outdir=outdir), cores, verbose, context)
 
 
 @app.command(cls=Command)
@@ -108,13 +108,13 @@ def _run_or_check(
     if context.info_name == "screen" or fit is not None:
         options["screen"] = opt.as_config(fit=fit)
     if context.info_name != "check":
-        launch(configfile or [], options, cores, verbose, context.args)
+        launch(configfile or [], options, cores, verbose, context)
     else:
         from varinet.cli.check import check
 
         if context.args and not context.args[0].startswith("-"):
             raise InputError(f"Unexpected {context.args[0]!r}. For several values, repeat the option.")
-        check(read_settings(configfile or [], options, context.args), cores)
+        check(read_settings(configfile or [], options, context), cores)
 
 
 # One function, so that `check` takes exactly the command line of `run` and of `screen`.

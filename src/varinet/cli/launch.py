@@ -11,6 +11,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from typer import Context
+
 from varinet.config.files import merge, read_config
 from varinet.config.run import RunSettings, StudySettings, parse_run
 from varinet.errors import WINDOWS, InputError
@@ -22,35 +24,14 @@ from varinet.workflow.progress import QUIET, Refusal
 PROFILES = ROOT / "workflow" / "profiles"
 # With any other option, such as --dry-run or --report, Snakemake's output is what the user asked for.
 _SILENT = {"--config", "-C", "--resources", "--keep-going", "-k", "--forceall", "-F", "--forcerun", "-R"}
-_OWN = (
-    "--expression",
-    "--samples",
-    "--modulator",
-    "--covariate",
-    "--regulators",
-    "--targets",
-    "--outdir",
-    "--unit",
-    "--no-unit",
-    "--sets",
-    "--fit",
-    "--prior",
-    "--prior-only",
-    "--no-lineage",
-    "--as-classes",
-    "--as-numbers",
-    "--transform",
-    "--floor",
-    "--layer",
-)
 _ELSEWHERE = {"--profile", "--executor", "-e"}
 
 
 def read_settings(
-    files: list[Path], options: dict[str, Any], extra: list[str]
+    files: list[Path], options: dict[str, Any], context: Context
 ) -> RunSettings | StudySettings:
-    """The settings that Snakemake will see. `extra` may hold its `--config key=value` entries."""
-    overrides = _overrides(extra)
+    """The settings that Snakemake will see. The extra arguments may hold its `--config key=value` entries."""
+    overrides = _overrides(context) if context.args else {}
     if not files and "screen" in options and "expression" not in options:
         raise InputError("Give --configfile, or --expression and --samples. See `varinet screen --help`.")
     if not files and "screen" not in options and not {"expression", "modulators"} <= options.keys():
@@ -60,15 +41,14 @@ def read_settings(
     return parse_run(merge(*map(read_config, files), options, overrides))
 
 
-def _overrides(extra: list[str]) -> dict[str, Any]:
+def _overrides(context: Context) -> dict[str, Any]:
     """Also refuses what neither varinet nor Snakemake knows, which `check` would otherwise pass over."""
-    if not extra:
-        return {}
     from snakemake.cli import get_argument_parser, parse_config
 
-    known, unknown = get_argument_parser().parse_known_args(extra)
+    known, unknown = get_argument_parser().parse_known_args(context.args)
     if unknown:
-        close = get_close_matches(unknown[0], _OWN, n=1, cutoff=0.75)
+        own = [name for parameter in context.command.params for name in parameter.opts]
+        close = get_close_matches(unknown[0], own, n=1, cutoff=0.75)
         raise InputError(f"No such option: {unknown[0]}." + (f" Did you mean {close[0]}?" if close else ""))
     try:
         return parse_config(known.config)
@@ -82,12 +62,7 @@ def command(files: list[Path], options: dict[str, Any], cores: str | None, extra
     for at, word in enumerate(extra[1:], start=1):
         if extra[at - 1] == "--profile" and not Path(word).exists() and (PROFILES / word).is_dir():
             extra[at] = str(PROFILES / word)
-    arguments = [
-        "--snakefile",
-        str(ROOT / "Snakefile"),
-        "--configfile",
-        *map(str, [*files, *_saved(options)]),
-    ]
+    arguments = list(map(str, ["--snakefile", ROOT / "Snakefile", "--configfile", *files, *_saved(options)]))
     is_local = _ELSEWHERE.isdisjoint(extra) and "SNAKEMAKE_PROFILE" not in os.environ
     if is_local and "--resources" not in extra:  # run no more jobs at once than memory holds
         arguments += ["--resources", f"mem_mb={available_megabytes()}"]
@@ -109,12 +84,12 @@ def _saved(options: dict[str, Any]) -> list[Path]:
 
 
 def launch(
-    files: list[Path], options: dict[str, Any], cores: str | None, verbose: bool, extra: list[str]
+    files: list[Path], options: dict[str, Any], cores: str | None, verbose: bool, context: Context
 ) -> None:
     if sys.platform == "win32":
         raise InputError(WINDOWS)
     gc.set_threshold(200_000)  # see workflow/job.py
-    settings = read_settings(files, options, extra)
+    settings, extra = read_settings(files, options, context), context.args
     arguments = command(files, options, cores, extra)
     is_quiet = not verbose and all(word in _SILENT for word in extra if word.startswith("-"))
     if is_quiet:

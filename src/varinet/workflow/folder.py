@@ -77,7 +77,7 @@ class RunFolder:
             if source.exists():
                 (aside / name).parent.mkdir(parents=True, exist_ok=True)
                 (shutil.copy2 if source in in_use else shutil.move)(source, aside / name)
-                _prune(source.parent, self.path)
+                _prune(source.parent)
         self._write(outputs - outdated | replaced, stamps)
         for job in self.jobs.glob("*"):
             job.unlink()
@@ -94,7 +94,7 @@ class RunFolder:
                 if file.name == ".snakemake_timestamp" or (name, checksum(file)) in stamps:
                     file.unlink()
             for inner in sorted(folder.glob("**/"), reverse=True):
-                _prune(inner, self.path)
+                _prune(inner)
         self._write(outputs, set())
         users = (f"{COHORT}/cohort.json", "store/*/dataset.json", f"{PREVIOUS}/*/store/*/dataset.json")
         named = b"".join(file.read_bytes() for pattern in users for file in self.path.glob(pattern))
@@ -143,8 +143,7 @@ def _files(path: Path) -> list[Path]:
     return [file for file in (path, *path.rglob("*")) if file.is_file()]
 
 
-def _prune(folder: Path, top: Path) -> None:
-    """Remove the folder and those above it, below `top`, for as long as they are empty."""
-    while folder != top and folder.is_dir() and not any(folder.iterdir()):
-        folder.rmdir()
-        folder = folder.parent
+def _prune(folder: Path) -> None:
+    """Remove the folder and those above it for as long as they are empty. The run's own holds the ledger."""
+    with suppress(OSError):
+        os.removedirs(folder)

@@ -37,6 +37,7 @@ def _unpacked(path: Path) -> float:
     return (1 if path.suffix.lower() in TEXT else PACKED) * size / 1e6
 
 
+@cache
 def _cells_per_byte(path: Path) -> float:
     with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
         start = file.read(2**21)
