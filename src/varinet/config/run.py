@@ -100,6 +100,12 @@ class RunSettings(_Run, InputSettings):
         folder = Path(str(given.get("outdir") or cls.model_fields["outdir"].default), DemoSettings.FOLDER)
         return {Path(name).stem: folder / name for name in DemoSettings.FILES} | given
 
+    @model_validator(mode="after")
+    def _check_ends(self) -> Self:
+        if not isinstance(self, ScreenRun):  # whose modulators are known only once its files are read
+            self.report.check_ends([modulator.name for modulator in self.modulators])
+        return self
+
     def gene_set_files(self) -> list[Path]:
         return list(self.enrichment.gmt)
 
