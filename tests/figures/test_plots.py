@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -6,7 +8,7 @@ from matplotlib.colors import to_hex
 from small_models import CLASSES, KINDS, REGULATOR, TARGET, fitted, screen
 
 from varinet import InputError, figures
-from varinet.figures.leading import leading_edges
+from varinet.figures.leading import leading_rows, surest_edges
 from varinet.figures.palette import NEGATIVE, POSITIVE
 from varinet.text import read_result
 
@@ -134,8 +136,15 @@ def test_edges_that_vary_lead_then_the_strongest_whether_or_not_their_stability_
     edges = pd.DataFrame(
         rows.values(), columns=["pooled", "low", "high", "p_varies", "q_varies", "stability"]
     )
-    order = leading_edges(edges.assign(name=list(rows)), 5)["name"].tolist()
+    reader = SimpleNamespace(column=lambda name: edges[name].to_numpy(), in_order=lambda rows: rows)
+    order = np.array(list(rows))[leading_rows(reader)].tolist()
     assert order == ["surest", "varies", "unknown", "at one end", "weak"]
+
+
+@pytest.mark.parametrize("kind", ["value", "pooled", "empty"])
+def test_the_surest_edges_are_the_first_of_the_table(kind):
+    model = fitted(kind)
+    pd.testing.assert_frame_equal(surest_edges(model.reader, 3), model.edges().head(3))
 
 
 @pytest.mark.parametrize(("kind", "count"), [("classes", 11), ("empty", 11), ("pooled", 2)])

@@ -13,6 +13,7 @@ from small_models import MODULATOR, REGULATOR, TARGET, fitted, screen
 from varinet import NetworkProfiler, figures, survival
 from varinet.analysis.ends import Ends, with_ends
 from varinet.analysis.findings import Findings
+from varinet.figures.leading import peak, peaks
 from varinet.report.verdict import verdict
 
 
@@ -57,7 +58,7 @@ def said(model):
 def test_each_change_is_told_of_the_end_where_it_was_planted(kind, low, high):
     model = planted(kind)
     sentences = said(model)
-    assert verdict(model, model.edges()).headline == f"S{low[1:]} have more DOWN"
+    assert verdict_of(model).headline == f"S{low[1:]} have more DOWN"
     assert {f"{high[0].upper()}{high[1:]} have more UP", f"WIDE varies more among {high}"} <= sentences
     assert f"A and B correlate less strongly in {high}" in {
         s.replace("B and A", "A and B") for s in sentences
@@ -89,7 +90,7 @@ def test_bends_classes_and_given_names():
     ],
 )
 def test_the_headline_without_findings(kind, words):
-    assert verdict(fitted(kind), fitted(kind).edges()).headline.startswith(words)
+    assert verdict_of(fitted(kind)).headline.startswith(words)
 
 
 def test_a_link_that_flips_is_said_to():
@@ -106,7 +107,11 @@ def judged(edges=500, **found):
     table = pd.DataFrame({"regulator": [f"r{i}" for i in range(edges)], "target": "t"})
     table = table.assign(pooled=0.3, low=0.3, high=0.3, p_varies=0.5, q_varies=0.5)
     table.loc[table.index[:1], "low"] = 0.6
-    return words_of(verdict(model, table))
+    return words_of(verdict(Findings(model), peak(table).to_numpy()))
+
+
+def verdict_of(model):
+    return verdict(Findings(model), peaks(model.reader))
 
 
 def words_of(found):
@@ -143,12 +148,12 @@ def test_the_verdict_says_how_sure_it_is_and_what_could_not_be_seen(given, words
 def test_a_covariate_that_follows_the_modulator_is_pointed_out():
     expression, dose = screen()
     model = NetworkProfiler(subsamples=0).fit(expression, dose, covariates=(dose > 1).rename("tissue"))
-    assert re.search(r"tissue, which explains 7\d% .* hard to tell", words_of(verdict(model, model.edges())))
+    assert re.search(r"tissue, which explains 7\d% .* hard to tell", words_of(verdict_of(model)))
 
 
 def test_a_withheld_scan_gives_its_reason():
     expression, dose = screen()
     donors = pd.qcut(dose, 3, labels=list("abc")).rename("donor")
     model = NetworkProfiler(subsamples=0).fit(expression, dose, units=donors)
-    found = verdict(model, model.edges())
+    found = verdict_of(model)
     assert found.headline.endswith("could not be tested") and "3 units are too few" in found.summary

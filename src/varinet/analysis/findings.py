@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,14 +19,41 @@ from varinet.store.scan import KINDS
 if TYPE_CHECKING:
     from varinet.profiler import NetworkProfiler
 
-TITLES = {
-    "level": "Levels of genes",
-    "set_level": "Levels of gene sets",
-    "wiring": "Regulators that rewire",
-    "direct": "Direct links",
-    "coexpression": "Co-expression of pairs",
-    "coherence": "Coherence of gene sets",
-    "spread": "Spread of genes",
+
+class Words(NamedTuple):
+    """What the pages and figures call a kind of finding."""
+
+    title: str
+    short: str
+    question: str
+    more: str
+    """What a positive score says."""
+
+
+WORDS = {
+    "level": Words("Levels of genes", "Level", "A gene is higher or lower.", "higher"),
+    "set_level": Words(
+        "Levels of gene sets", "Set level", "The mean of a set's genes is higher or lower.", "higher"
+    ),
+    "wiring": Words(
+        "Regulators that rewire", "Wiring", "A regulator's edges change together.", "edges stronger"
+    ),
+    "direct": Words(
+        "Direct links",
+        "Direct",
+        "One edge changes, given the target's other regulators.",
+        "edge more positive",
+    ),
+    "coexpression": Words(
+        "Co-expression of pairs",
+        "Co-expression",
+        "Two genes' correlation changes, for whatever reason.",
+        "correlation more positive",
+    ),
+    "coherence": Words(
+        "Coherence of gene sets", "Coherence", "A set's genes move together more, or less.", "more coherent"
+    ),
+    "spread": Words("Spread of genes", "Spread", "A gene varies more, or less.", "more variable"),
 }
 """The kinds, in the order in which they are shown."""
 PROGRAMME = "programme"
@@ -70,7 +97,8 @@ class Findings:
         self.model, self.ends, self.labels = model, Ends.of(model), Labels.of(model)
         self.tables = model.scan_.tables
         self.summary: dict[str, Any] = self.tables["modulators"].iloc[0].to_dict()
-        self.counts = {kind: int(self.summary[kind]) for kind in TITLES}
+        self.counts = {kind: int(self.summary[kind]) for kind in WORDS}
+        self._called: dict[str, pd.DataFrame] = {}
 
     @property
     def tested(self) -> bool:
@@ -78,6 +106,11 @@ class Findings:
 
     def called(self, kind: str) -> pd.DataFrame:
         """The rows of the kind's table that pass, best first."""
+        if kind not in self._called:
+            self._called[kind] = self._passing(kind)
+        return self._called[kind]
+
+    def _passing(self, kind: str) -> pd.DataFrame:
         name, score = KINDS[kind]
         table = self.tables[name]
         table = table[table[f"q_{score}"] < CALLED]
@@ -88,15 +121,18 @@ class Findings:
     def leading(self, kind: str, most: int, distinct: bool = True) -> list[Finding]:
         """With `distinct`, a set is passed over if the genes that carry it carry an earlier one."""
         table, score = self.called(kind), KINDS[kind].score
+        if table.empty:
+            return []
         if distinct and KINDS[kind].table == "sets":
             table = _carried_by_different_genes(table, score, most)
         table = table.head(most)
-        if kind == "direct" and len(table):
+        if kind == "direct":
             ends = self.model.edges(q=CALLED)[["regulator", "target", "low", "high"]]
             table = table.merge(ends, "left", ["regulator", "target"], suffixes=("_r", ""))
         words: Callable[[Any, str, bool], tuple[str, str]] = getattr(self, f"_{kind}")
-        found = []
-        for row in table.to_dict("records"):
+        found, columns = [], table.columns.tolist()
+        for cells in table.to_numpy(object).tolist():
+            row = dict(zip(columns, cells, strict=True))
             genes = tuple(self.labels.gene(row[key]) for key in ("gene", "regulator", "target") if key in row)
             row["name"] = (" → " if kind == "direct" else " and ").join(genes) or row["name"] or row["set"]
             sentence, detail = words(row, *self.ends.read(row[f"{score}_shape"]))

@@ -24,7 +24,7 @@ from varinet.figures.curve import curve_table, draw_curve
 from varinet.figures.diagnostics import kernel_table, modulator_counts, tuning_table
 from varinet.figures.kernel import plot_kernel_weights
 from varinet.figures.layout import network_layout
-from varinet.figures.leading import leading_edges, with_stability
+from varinet.figures.leading import leading_edges, surest_edges, with_stability
 from varinet.figures.markers import draw_markers, marker_table
 from varinet.figures.modulator import plot_modulator
 from varinet.figures.network import difference_table, draw_difference, draw_leading
@@ -69,11 +69,12 @@ def _figures(
     model: NetworkProfiler, settings: ReportSettings, summaries: SummarySettings, rankings: Rankings
 ) -> Iterator[tuple[str, Drawn, str]]:
     """Each figure's name, the figure with its table, and a note for its foot."""
-    edges, units = model.edges(), summaries.units or model.units
-    leading = with_stability(model, leading_edges(edges, settings.network_edges))
-    classes = len(modulator_axis(model).classes or [])
+    total, units = len(model.reader.target), summaries.units or model.units
+    leading = with_stability(model, leading_edges(model, settings.network_edges))
+    axis = modulator_axis(model)
+    classes = len(axis.classes or [])
     some = f"The {MOST_GROUPS} largest of {classes} classes." if classes > MOST_GROUPS else ""
-    yield "network", _networks(model, leading), f"{_about(leading, len(edges))}{some}"
+    yield "network", _networks(model, leading), f"{_about(leading, total)}{some}"
     central, change = top_hubs(rankings[0]), top_changes(rankings[1])
     yield (
         "hubs",
@@ -85,11 +86,11 @@ def _figures(
     found = Findings(model)
     yield "summary", summary_figure(found), ""
     markers = marker_table(found)
-    yield "markers", (draw_markers(modulator_axis(model), markers), markers), ""
+    yield "markers", (draw_markers(axis, markers), markers), ""
     changed, title = difference_table(model, leading)
     yield "difference", (draw_difference(changed, title, found.labels.genes, None), changed), ""
     yield "regulator_change", (draw_change(change, units, summaries.supported_only), change), ""
-    surest = one_per_pair(edges.head(2 * CLOSE_UPS)).head(CLOSE_UPS)
+    surest = one_per_pair(surest_edges(model.reader, 2 * CLOSE_UPS)).head(CLOSE_UPS)
     yield "edges", _close_ups(model, surest, draw_curve, curve_table), ""
     yield "scatter", _close_ups(model, surest, draw_scatter, scatter_table), some
     yield "modulator", (plot_modulator(model), modulator_counts(model)), ""
@@ -143,11 +144,11 @@ def _close_ups(
     numbers: Callable[..., pd.DataFrame],
 ) -> Drawn:
     """A panel for each of the edges that are surest to vary."""
-    parts, labels = [], Labels.of(model)
+    parts, labels, axis = [], Labels.of(model), modulator_axis(model)
     with panels(1, max(len(edges), 1), (3.6 * max(len(edges), 1), 3.1)) as (figure, axes):
         for (regulator, target, q), ax in zip(edges[[*EDGE, "q_varies"]].to_numpy(), axes, strict=False):
             table, names = numbers(model, regulator, target), (labels.gene(regulator), labels.gene(target))
-            draw(modulator_axis(model), table, *names, ax)
+            draw(axis, table, *names, ax)
             test = "" if pd.isna(q) else f" ({q_words(q)})" if q < CALLED else " (no clear change)"
             ax.set_title(" → ".join(names) + test)
             parts.append(table.assign(regulator=regulator, target=target))

@@ -37,11 +37,8 @@ def plot_network(
 
     The layout and the widths depend on neither `sample` nor `at`, so two calls can be compared.
     """
-    edges, labels = model.edges(), Labels.of(model)
-    if gene is not None:
-        gene = find_gene(model, gene)
-        edges = edges[(edges[EDGE] == gene).any(axis=1)]
-    edges = with_stability(model, leading_edges(edges, top))
+    gene, labels = None if gene is None else find_gene(model, gene), Labels.of(model)
+    edges = with_stability(model, leading_edges(model, top, gene))
     if sample is None and at is None:
         strength, title = edges["pooled"], "All samples"
     else:
@@ -68,7 +65,7 @@ def plot_difference(
 
     By default the two ends, or the two largest classes that have no order.
     """
-    table, title = difference_table(model, leading_edges(model.edges(), top), between)
+    table, title = difference_table(model, leading_edges(model, top), between)
     return draw_difference(table, title, Labels.of(model).genes, ax)
 
 
@@ -95,6 +92,8 @@ def difference_table(
 
 
 def _at(model: NetworkProfiler, edges: pd.DataFrame, sample: str | None = None, at: Any = None) -> pd.Series:
+    if at is None:
+        return pd.Series(model.curves(edges, [sample])[:, 0])
     return edges[EDGE].merge(model.network(sample, at=at), how="left", on=EDGE)["strength"].fillna(0)
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from varinet.analysis.findings import TITLES, Findings
+from varinet.analysis.findings import WORDS, Findings
 from varinet.config.model import CALLED
 from varinet.figures.markers import plot_level
 from varinet.figures.palette import GREY, INK
@@ -59,7 +59,7 @@ def _draw_counts(found: Findings, table: pd.DataFrame, ax: Axes | None) -> Axes:
         ax.set_axis_off()
         for row, (kind, count, sentence) in enumerate(table[["kind", "findings", "leading"]].to_numpy()):
             style: dict[str, Any] = {"va": "center", "color": INK if count else GREY, "in_layout": False}
-            ax.text(0, row, textwrap.fill(TITLES[kind], 14), **style)
+            ax.text(0, row, textwrap.fill(WORDS[kind].title, 14), **style)
             ax.text(0.27, row, f"{count:,}", ha="right", **style)
             ax.text(0.31, row, textwrap.fill(sentence, LINE, max_lines=2, placeholder="…"), **style)
         ax.hlines(np.arange(len(table) + 1) - 0.5, 0, 1, color=GREY, linewidth=0.4, clip_on=False)

@@ -33,11 +33,13 @@ class Table:
 
     def keep_within(self, size: float) -> int:
         """Leave out the last rows, until the others take at most `size` bytes. Returns the bytes taken."""
-        if len(as_script(self._rows)) > size:
+        taken = len(as_script(self.data()))
+        if taken > size:
             used = np.cumsum([len(as_script(row)) + 1 for row in self._rows])
             self.frame = self.frame.head(max(1, int((used <= size).sum())))
             del self._rows[len(self.frame) :]
-        return len(as_script(self.data()))
+            return len(as_script(self.data()))
+        return taken
 
     def data(self) -> dict[str, Any]:
         whole = [dtype.kind in "iu" for dtype in self.frame.dtypes]

@@ -15,7 +15,7 @@ from varinet.config.report import ReportSettings
 from varinet.errors import InputError
 from varinet.figures import palette
 from varinet.figures.axis import MOST_GROUPS
-from varinet.figures.leading import leading_edges
+from varinet.figures.leading import leading_rows, peaks
 from varinet.profiler import NetworkProfiler, load
 from varinet.report.analyses import analysis_sections, consensus_sections
 from varinet.report.blocks import Chart, Section, Table, listed
@@ -121,7 +121,7 @@ def write_report(
 
 def _part(model: NetworkProfiler, settings: ReportSettings, run: Run | None, room: float) -> Part:
     model = with_ends(model, settings.ends.get(model.modulator_.name))
-    edges, found = model.edges(), Findings(model)
+    ranked, found = leading_rows(model.reader), Findings(model)
     findings = findings_table(found, "scan/findings.tsv" if run else "")
     samples = sample_sections(found, run) if run else []
     analyses = [*samples, *analysis_sections(model, run)] if run else []
@@ -129,15 +129,15 @@ def _part(model: NetworkProfiler, settings: ReportSettings, run: Run | None, roo
     dropped = dropped_section(model.data_, "dropped.tsv" if run else "")
     room -= _trim([Section("", tables=[findings]), *analyses, diagnostics, dropped], 0.3 * room)
     room -= sum(len(as_script(chart.data())) for chart in diagnostics.charts)
-    view = explorer_data(found, edges, settings, 0.85 * room)
+    view = explorer_data(found, ranked, settings, 0.85 * room)
     view["profiles"] = list(Room(room).take(profiles(samples), 0.03))
-    listing = edge_section(model, leading_edges(edges, settings.edges), view, run)
-    listing.tables[:0] = leader_tables(model, edges, run)
+    listing = edge_section(model, model.reader.table(ranked[: settings.edges]), view, run)
+    listing.tables[:0] = leader_tables(model, run)
     _trim([listing], room - len(as_script(view)))
     name = model.modulator_.name
     return Part(
         name,
-        verdict(model, edges),
+        verdict(found, peaks(model.reader)),
         cards(found),
         findings,
         listing,

@@ -38,11 +38,11 @@ def _low_and_high(model: NetworkProfiler) -> str:
     return f"An edge's strength is given {low} and {high}{tenths}"
 
 
-def leader_tables(model: NetworkProfiler, edges: pd.DataFrame, run: Run | None) -> list[Table]:
+def leader_tables(model: NetworkProfiler, run: Run | None) -> list[Table]:
     """The edges that vary, and the regulators that change most."""
-    if is_pooled(model) or edges.empty:
+    if is_pooled(model) or not len(model.reader.target):
         return []
-    varying, labels = one_per_pair(edges[edges["q_varies"] < CALLED]), Labels.of(model)
+    varying, labels = one_per_pair(model.edges(q=CALLED)), Labels.of(model)
     columns = ["low", "high", "q_varies", "stability"]
     tables, ends = [], Ends.of(model)
     if len(varying):

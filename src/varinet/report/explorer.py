@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from varinet.analysis.evidence import EDGE, pairs_of
+from varinet.analysis.evidence import EDGE
 from varinet.analysis.findings import Findings
 from varinet.config.model import CALLED
 from varinet.config.report import ReportSettings
 from varinet.figures.axis import Axis, is_pooled, modulator_axis
 from varinet.figures.layout import network_layout
-from varinet.figures.leading import leading_edges, peak, with_stability
+from varinet.figures.leading import peak, with_stability
 from varinet.report.findings import IN_THE_TABLE, ON_A_CARD
 from varinet.report.genes import GENE_KINDS, called_sets, gene_facts, left_out, step_places
 from varinet.report.packing import BYTES_PER_VALUE, Room, as_script, pack, rows
@@ -28,28 +28,30 @@ if TYPE_CHECKING:
 PER_GENE = 16
 """So many of each gene's best edges are held, beside the run's leading ones."""
 MOST_SAMPLES, MOST_BANDS = 5000, 600
-EDGE_BYTES, BLOCK = 70, 500
+EDGE_BYTES, BLOCK, EDGES_AT_ONCE = 70, 500, 100_000
 LONGEST_LABEL = 18
 PIXELS = {"wide": 660, "narrow": 330}
 
 
 def explorer_data(
-    found: Findings, edges: pd.DataFrame, settings: ReportSettings, size: float
+    found: Findings, ranked: np.ndarray, settings: ReportSettings, size: float
 ) -> dict[str, Any]:
-    """`edges` are the model's; `size` is the bytes that the result may take."""
+    """`ranked` are the model's `leading_rows`; `size` is the bytes that the result may take."""
     model, name = found.model, found.labels.gene
     axis = modulator_axis(model)
     samples = _samples(axis, size, settings)
-    drawn = with_stability(model, leading_edges(edges, settings.network_edges))
+    drawn = with_stability(model, model.reader.table(ranked[: settings.network_edges]))
     ids = _genes_by_need(found, drawn)
-    degree = pd.concat([edges["regulator"], edges["target"]]).value_counts().reindex(ids, fill_value=0)
+    roles = (model.reader.regulator, model.regulators_), (model.reader.target, model.targets_)
+    degree = pd.concat(pd.Series(np.bincount(own, minlength=len(names)), names) for own, names in roles)
+    degree = degree.groupby(level=0).sum().reindex(ids, fill_value=0)
     genes: dict[str, dict[str, Any]] = {
         gene: {"name": name(gene), "edges": count} | ({"id": gene} if name(gene) != gene else {})
         for gene, count in zip(ids, degree.tolist(), strict=True)
     }
     view = _frame_of_reference(found, axis, samples) | {
         "genes": list(genes.values()),
-        "total": len(edges),
+        "total": len(ranked),
         "drawn": len(drawn),
         "largest": float(peak(drawn).max()) if len(drawn) else 0,
         **{width: _places(found.labels.instead(drawn), pixels) for width, pixels in PIXELS.items()},
@@ -60,14 +62,13 @@ def explorer_data(
     view["sets"] = [[key, one | {"genes": list(map(name, one["genes"]))}] for key, one in sets.items()]
 
     held = _held(
-        found, edges, drawn, [one["genes"] for one in sets.values()], settings.edges, 0.45 * room.left
+        found, ranked, drawn, [one["genes"] for one in sets.values()], settings.edges, 0.45 * room.left
     )
     view["edges"] = room.spend(_edge_rows(held, ids))
     if not is_pooled(model):
         for gene, facts in room.take(gene_facts(found, axis, ids), 0.35):
             genes[gene] |= facts
-    expression = ((gene, _expression(model, gene, samples)) for gene in ids)
-    for gene, values in room.take(expression, 0.55, least=2 * len(drawn)):
+    for gene, values in room.take(_expression(model, ids, samples), 0.55, least=2 * len(drawn)):
         genes[gene]["expression"] = values
     view["curves"] = list(room.take(_curves(model, held, samples), 0.7, least=len(drawn)))
     if len(held) and not is_pooled(model):
@@ -134,34 +135,49 @@ def _genes_by_need(found: Findings, drawn: pd.DataFrame) -> pd.Index:
 
 def _held(
     found: Findings,
-    edges: pd.DataFrame,
+    ranked: np.ndarray,
     drawn: pd.DataFrame,
     sets: list[list[str]],
     leading: int,
     size: float,
 ) -> pd.DataFrame:
     """The edges that fit in `size` bytes: the drawn ones, and then the others by their rank in the run."""
-    ranked = leading_edges(edges, len(edges))
-    # A gene is a regulator in some rows and a target in others; each of its edges has one rank among them.
-    genes = pd.Series(pd.factorize(ranked[EDGE].to_numpy().ravel())[0])
-    own = genes.groupby(genes).cumcount().to_numpy().reshape(-1, 2).min(axis=1)
+    model, reader = found.model, found.model.reader
     named = [tuple(pair) for pair in found.called("coexpression").head(IN_THE_TABLE)[EDGE].to_numpy()]
     named += [pair[::-1] for pair in named] + [
         (a, b) for one in sets[: 2 * ON_A_CARD] for a in one for b in one
     ]
-    pairs, place = pairs_of(ranked), np.arange(len(ranked))
+    regulators = model.regulators_.get_indexer([pair[0] for pair in named])
+    targets = model.targets_.get_indexer([pair[1] for pair in named])
+    known = (regulators >= 0) & (targets >= 0)
+    rows, own = reader.find(regulators[known], targets[known]), _own_ranks(model, ranked)
+    places = np.arange(min(leading, len(ranked)))
     wanted = [
-        place < len(drawn),
-        (ranked["q_varies"] < CALLED) & (place < leading),
-        own == 0,
-        pairs.isin(named),
-        place < leading,
-        own < PER_GENE,
+        np.arange(len(drawn)),
+        places[reader.column("q_varies")[ranked[places]] < CALLED],
+        np.flatnonzero(own == 0),
+        np.flatnonzero(np.isin(ranked, rows)),
+        places,
+        np.flatnonzero(own < PER_GENE),
     ]
-    need = np.select(wanted, range(len(wanted)), len(wanted))
-    most = max(int(size / EDGE_BYTES), wanted[0].sum())
-    chosen = np.argsort(need, kind="stable")[: min(most, (need < len(wanted)).sum())]
-    return pd.concat([drawn, ranked.iloc[np.sort(chosen)[len(drawn) :]]], ignore_index=True)
+    chosen = pd.unique(np.concatenate(wanted))[len(drawn) : int(size / EDGE_BYTES)]
+    return pd.concat([drawn, reader.table(ranked[np.sort(chosen)])], ignore_index=True)
+
+
+def _own_ranks(model: NetworkProfiler, ranked: np.ndarray) -> np.ndarray:
+    """Each edge's better rank among the edges of its two genes, in either role; at most `PER_GENE`."""
+    everyone = model.regulators_.union(model.targets_)
+    regulators, targets = everyone.get_indexer(model.regulators_), everyone.get_indexer(model.targets_)
+    ranks, seen = np.full(len(ranked), PER_GENE, np.int8), np.zeros(len(everyone), int)
+    for start in range(0, len(ranked), EDGES_AT_ONCE):
+        rows = ranked[start : start + EDGES_AT_ONCE]
+        ends = regulators[model.reader.regulator[rows]], targets[model.reader.target[rows]]
+        short = np.flatnonzero(np.minimum(seen[ends[0]], seen[ends[1]]) < PER_GENE)  # soon there are few
+        genes = np.column_stack([end[short] for end in ends]).ravel()
+        own = seen[genes] + pd.Series(genes).groupby(genes, sort=False).cumcount().to_numpy()
+        ranks[start + short] = own.reshape(-1, 2).min(axis=1, initial=PER_GENE)
+        seen += np.bincount(genes, minlength=len(seen))
+    return ranks
 
 
 def _edge_rows(edges: pd.DataFrame, ids: pd.Index) -> list[list[Any]]:
@@ -172,11 +188,13 @@ def _edge_rows(edges: pd.DataFrame, ids: pd.Index) -> list[list[Any]]:
     return rows(table.assign(**{role: ids.get_indexer(edges[role]) for role in EDGE}))
 
 
-def _expression(model: NetworkProfiler, gene: str, samples: pd.Index) -> list[Any]:
-    """The middle of its range, and each sample's distance from that, as finely as a chart can show."""
-    values = model.data_.expression[gene].loc[samples].to_numpy()
-    middle = float(values.max() + values.min()) / 2
-    return [middle, pack(values - middle, 1)]
+def _expression(model: NetworkProfiler, genes: pd.Index, samples: pd.Index) -> Iterator[tuple[str, Any]]:
+    """The middle of each gene's range, and each sample's distance from it, as finely as a chart can show."""
+    for start in range(0, len(genes), BLOCK):
+        block = model.data_.expression[genes[start : start + BLOCK]].loc[samples]
+        for gene, values in zip(block, block.to_numpy().T, strict=True):
+            middle = float(values.max() + values.min()) / 2
+            yield gene, [middle, pack(values - middle, 1)]
 
 
 def _curves(model: NetworkProfiler, edges: pd.DataFrame, samples: pd.Index) -> Iterator[tuple[int, Any]]:

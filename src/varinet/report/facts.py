@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
+import numpy as np
 
 from varinet.analysis.evidence import one_per_pair
 from varinet.analysis.findings import Findings
 from varinet.config.model import CALLED
-from varinet.figures.leading import peak
 
 if TYPE_CHECKING:
     from varinet.profiler import NetworkProfiler
@@ -21,16 +19,17 @@ FEW_SURVIVE = 0.1
 
 @dataclass(frozen=True)
 class Facts:
-    model: NetworkProfiler
-    edges: pd.DataFrame
+    found: Findings
+    sizes: np.ndarray
+    """Each edge's `peak`."""
+
+    @property
+    def model(self) -> NetworkProfiler:
+        return self.found.model
 
     def __getitem__(self, key: str) -> Any:
         """An entry of `verdict_`; None if the fit has none, as in a store of an earlier format."""
         return self.model.verdict_.get(key)
-
-    @cached_property
-    def found(self) -> Findings:
-        return Findings(self.model)
 
     @property
     def rivals(self) -> list[str]:
@@ -45,12 +44,12 @@ class Facts:
             return None
         if self["pairs_varying"] is not None:
             return int(self["pairs_varying"])
-        return len(one_per_pair(self.edges[self.edges["q_varies"] < CALLED]))
+        return len(one_per_pair(self.model.edges(q=CALLED)))
 
     @property
     def in_sight(self) -> int:
         """The edges so strong that the test would have seen them vanish."""
-        return int((peak(self.edges) >= self["smallest_change"]).sum()) if self["smallest_change"] else 0
+        return int((self.sizes >= self["smallest_change"]).sum()) if self["smallest_change"] else 0
 
     @property
     def gain(self) -> tuple[float, float] | None:

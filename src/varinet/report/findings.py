@@ -4,19 +4,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from varinet.analysis.findings import TITLES, Finding, Findings
+from varinet.analysis.findings import WORDS, Finding, Findings
 from varinet.report.blocks import Table
 
 ON_A_CARD, IN_THE_TABLE = 3, 150
-QUESTIONS = {
-    "level": "A gene is higher or lower.",
-    "set_level": "The mean of a set's genes is higher or lower.",
-    "wiring": "A regulator's edges change together.",
-    "direct": "One edge changes, given the target's other regulators.",
-    "coexpression": "Two genes' correlation changes, for whatever reason.",
-    "coherence": "A set's genes move together more, or less.",
-    "spread": "A gene varies more, or less.",
-}
 
 
 @dataclass
@@ -31,8 +22,8 @@ def cards(found: Findings) -> list[Card]:
     if not found.tested:
         return []
     return [
-        Card(title, QUESTIONS[kind], found.counts[kind], found.leading(kind, ON_A_CARD))
-        for kind, title in TITLES.items()
+        Card(words.title, words.question, found.counts[kind], found.leading(kind, ON_A_CARD))
+        for kind, words in WORDS.items()
     ]
 
 
@@ -40,11 +31,11 @@ def findings_table(found: Findings, source: str) -> Table:
     """Round by round through the kinds, so that a page short of room keeps the best of each."""
     ranked = [
         (rank, kind, one)
-        for kind in TITLES
+        for kind in WORDS
         for rank, one in enumerate(found.leading(kind, IN_THE_TABLE, distinct=False))
     ]
     ranked.sort(key=lambda entry: entry[0])
-    rows = [(one.sentence, TITLES[kind], _detail(one), one.z, one.q) for _, kind, one in ranked]
+    rows = [(one.sentence, WORDS[kind].title, _detail(one), one.z, one.q) for _, kind, one in ranked]
     return Table(
         "All findings",
         f"The best of each kind in turn. z is positive where the quantity rises towards {found.ends.high}."

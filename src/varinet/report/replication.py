@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from varinet.analysis.findings import WORDS
 from varinet.analysis.replication import Replication
 from varinet.analysis.replication.second import seen_samples
 from varinet.analysis.replication.verdicts import VERDICTS
@@ -12,15 +13,7 @@ from varinet.report.blocks import count, listed
 from varinet.report.rendering import inlined, write_page
 
 SHOWN = 10
-KINDS = {
-    "level": "Level of a gene",
-    "spread": "Spread of a gene",
-    "wiring": "A regulator's edges together",
-    "coexpression": "Co-expression of a pair",
-    "direct": "Direct change of an edge",
-    "set_level": "Level of a set",
-    "coherence": "Coherence of a set",
-}
+KINDS = {kind: words.title for kind, words in WORDS.items()}
 
 
 def describe(replication: Replication) -> list[str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from varinet.analysis.findings import WORDS
 from varinet.analysis.screen import LISTED, SHARED_AXES, SHARED_FROM, ranked, skipped
 from varinet.config.model import CALLED
 from varinet.config.run import ScreenRun
@@ -18,16 +19,6 @@ from varinet.report.rendering import inlined, write_page
 from varinet.report.screen_calls import OF_A_MODULATOR, Calls, level_map
 from varinet.store.screen import read_batches
 
-# For each kind: its heading, its question, and what a positive score says.
-KINDS = {
-    "level": ("Level", "A gene is higher at one end", "higher"),
-    "set_level": ("Set level", "A pathway or programme is higher at one end", "higher"),
-    "spread": ("Spread", "A gene varies more at one end", "more variable"),
-    "coherence": ("Coherence", "A set's genes move together more at one end", "more coherent"),
-    "coexpression": ("Co-expression", "Two genes' correlation changes", "correlation more positive"),
-    "wiring": ("Wiring", "A regulator's edges change together", "edges stronger"),
-    "direct": ("Direct", "An edge itself changes, given other regulators", "edge more positive"),
-}
 STYLES = ("css/page.css", "css/tables.css", "screen/screen.css")
 SCRIPTS = ("js/dom.js", "js/table.js", "screen/words.js", "screen/map.js", "screen/screen.js")
 
@@ -36,6 +27,7 @@ def write_screen_report(
     scan: Path, cohort: Cohort, neighbours: pd.DataFrame, fitted: list[str], settings: ScreenRun, path: Path
 ) -> None:
     """`scan` is the folder of the joined batches, and `fitted` the modulators that get networks."""
+    settings.report.check_ends(cohort.modulators)
     found = Calls.of(read_batches(scan))
     ranks, left_out = ranked(found.modulators), skipped(found.modulators)
     names = pd.Index(ranks["modulator"])
@@ -43,7 +35,7 @@ def write_screen_report(
     noun = "drug screen" if drugs and all(drugs.values()) else "modulator"
     calls, totals = found.calls, found.totals
     shapes, shape_names = pd.factorize(calls["shape"])
-    kinds = pd.Index(list(KINDS))
+    kinds = pd.Index(list(WORDS))
     near = neighbours.assign(neighbour=names.get_indexer(neighbours["neighbour"]))
     near_of = {
         name: rows(own[["neighbour", "similarity"]].round(2)) for name, own in near.groupby("modulator")
@@ -53,7 +45,7 @@ def write_screen_report(
         "fdr": CALLED,
         "shown": OF_A_MODULATOR,
         "colours": {"positive": palette.POSITIVE, "negative": palette.NEGATIVE},
-        "kinds": [{"title": title, "more": more} for title, _, more in KINDS.values()],
+        "kinds": [{"title": words.short, "more": words.more} for words in WORDS.values()],
         "modulators": [
             _modulator(row, cohort.modulators[row["modulator"]], settings)
             | {"near": near_of.get(row["modulator"], []), "fitted": row["modulator"] in fitted}
@@ -78,9 +70,7 @@ def write_screen_report(
         "skipped": rows(left_out),
         "networks": f"{NETWORKS}/report.html",
     }
-    showing = [
-        (title, question, int((ranks[kind] > 0).sum())) for kind, (title, question, _) in KINDS.items()
-    ]
+    showing = [(words.short, words.question, int((ranks[kind] > 0).sum())) for kind, words in WORDS.items()]
     whole = int((ranks["q_network"] < CALLED).sum())
     showing.append(("Whole network", "Co-expression shifts over all pairs together", whole))
 
@@ -118,7 +108,7 @@ def _modulator(row: dict[Any, Any], measured: Measured, settings: ScreenRun) -> 
         "evidence": row["evidence"],
         "samples": row["samples"],
         "units": row["units_found"],
-        "counts": [row[kind] for kind in KINDS],
+        "counts": [row[kind] for kind in WORDS],
         "whole": bool(row["q_network"] < CALLED),
         "ends": _ends(measured, settings.ends(row["modulator"])),
     }

@@ -8,23 +8,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from varinet.analysis.findings import q_words
+from varinet.analysis.findings import Findings, q_words
 from varinet.config.model import CALLED
 from varinet.figures.axis import is_pooled
-from varinet.figures.leading import peak
 from varinet.inputs.covariates import is_unit
 from varinet.report.advice import advice
 from varinet.report.blocks import count, listed
 from varinet.report.facts import Facts
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from varinet.profiler import NetworkProfiler
 
 CLEAR = 2
 """Standard errors by which held-out errors must differ to count as different."""
@@ -60,11 +53,12 @@ class Verdict:
     """Paragraphs by their heading."""
 
 
-def verdict(model: NetworkProfiler, edges: pd.DataFrame) -> Verdict:
-    facts = Facts(model, edges)
+def verdict(found: Findings, sizes: np.ndarray) -> Verdict:
+    """`sizes` are the `peaks` of the model's edges."""
+    facts, model = Facts(found, sizes), found.model
     if is_pooled(model):
         headline = (
-            f"One network for all {len(model.samples_):,} samples" if len(edges) else "No edges were found"
+            f"One network for all {len(model.samples_):,} samples" if len(sizes) else "No edges were found"
         )
         same = (
             "No modulator was given, so every sample has the same network and nothing was tested for change."
@@ -116,7 +110,7 @@ def _why_untested(facts: Facts) -> str:
 def _size(facts: Facts) -> str:
     model = facts.model
     return (
-        f"The network has {count(len(facts.edges), 'edge')}, from "
+        f"The network has {count(len(facts.sizes), 'edge')}, from "
         f"{count(len(model.regulators_), 'regulator')} to {count(len(model.targets_), 'target')}."
     )
 
@@ -176,19 +170,19 @@ def _of_power(facts: Facts) -> str:
         "A single link would show only if its strength changed by about "
         f"{facts['smallest_change']:.2f} standard deviations."
     )
-    if facts.edges.empty:
+    if not len(facts.sizes):
         return f"{text} Smaller changes may exist unseen."
     if not facts.in_sight:
-        strongest = peak(facts.edges).max()
+        strongest = facts.sizes.max()
         return f"{text} The strongest edge has only {strongest:.2f}, so even it could vanish unseen."
-    if facts.in_sight == len(facts.edges):
+    if facts.in_sight == len(facts.sizes):
         return f"{text} Every edge is that strong, but smaller changes may exist unseen."
-    strong = f"{facts.in_sight:,} of the {len(facts.edges):,} edges {'is' if facts.in_sight == 1 else 'are'}"
+    strong = f"{facts.in_sight:,} of the {len(facts.sizes):,} edges {'is' if facts.in_sight == 1 else 'are'}"
     return f"{text} {strong} that strong; the others could vanish unseen."
 
 
 def _of_no_edges(facts: Facts) -> str:
-    if len(facts.edges):
+    if len(facts.sizes):
         return ""
     return (
         "No regulator predicts any target well enough to be selected. More samples or other genes may help."
