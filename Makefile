@@ -57,7 +57,7 @@ lock: | $(BIN)/uv
 test-lowest: | $(BIN)/uv
 	$(UV) venv --quiet --clear --python $(BIN)/python results/lowest
 	$(UV) pip install --quiet --python results/lowest --resolution lowest-direct --editable '.[anndata]'
-	$(UV) pip install --quiet --python results/lowest fastparquet hypothesis pytest
+	$(UV) pip install --quiet --python results/lowest fastparquet hypothesis openpyxl pytest
 	results/lowest/bin/python -m pytest tests/workflow tests/store tests/cli $(PYTEST_ARGS)
 
 benchmarks: setup

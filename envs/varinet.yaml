@@ -10,7 +10,6 @@ dependencies:
   - networkx>=3.3
   - numba>=0.61.2
   - numpy>=2.2
-  - openpyxl>=3.1
   - pandas>=3.0
   - plotly>=6.0
   - pooch>=1.8

@@ -72,10 +72,9 @@ def _check_used_ranges(path: Path, archive: zipfile.ZipFile) -> None:
         with archive.open(name) as sheet:
             found = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d+)"', sheet.read(4096))
         if found:
-            from openpyxl.utils import column_index_from_string
-
             column, row = found[1].decode(), int(found[2])
-            if row * column_index_from_string(column) > limits.MAX_CELLS:
+            width = sum(26**place * (int(letter, 36) - 9) for place, letter in enumerate(column[::-1]))
+            if row * width > limits.MAX_CELLS:
                 raise InputError(
                     f"{path}: a worksheet reaches cell {column}{row}, past the limit of "
                     f"{limits.MAX_CELLS:,} cells. Delete the stray cell, or copy the table to a new workbook."

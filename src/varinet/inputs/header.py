@@ -1,8 +1,8 @@
 """Finding a table's header beneath titles and comments."""
 
 import re
-from collections import Counter
 from collections.abc import Collection
+from statistics import multimode
 
 from varinet.errors import InputError
 from varinet.inputs.names import GENE_HEADER, ID_HEADER, SAMPLE_HEADER, as_names, loose_keys
@@ -30,7 +30,7 @@ def _numbers(cells: list[str]) -> int:
 
 def most_common(counts: list[int]) -> int:
     """The most common count, and the largest of those that tie."""
-    return max(Counter(counts).items(), key=lambda item: item[::-1])[0]
+    return max(multimode(counts))
 
 
 def find_header(source: str, head: list[Row], expected: Collection[str] = ()) -> tuple[int, list[str]]:

@@ -182,7 +182,7 @@ def _select(
         notes.add("gene", judged.index[judged["problem"] == problem], "dropped", problem)
     variance = judged["variance"][judged["problem"] == ""]
     regulators, targets = (
-        most_variable(variance[variance.index.isin(genes)], choice.most_variable)
+        most_variable(variance[genes.get_indexer(variance.index) >= 0], choice.most_variable)
         for genes, choice in zip(lists, choices, strict=True)
     )
     for role, genes, given in (("regulator", regulators, lists[0]), ("target", targets, lists[1])):

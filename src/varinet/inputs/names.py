@@ -16,6 +16,8 @@ GENE_HEADER = re.compile(r"(?i)gene|symbol|probe|ensembl|entrez|feature|id_ref")
 SAMPLE_HEADER = re.compile(r"(?i)sample|patient|subject|barcode|cell|model|depmap|cosmic")
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff]")
 _NO_WORD, _R_PREFIX = re.compile(r"[\W_]"), re.compile(r"^x(?=[\d\W_])")
+_SEPARATOR, _X_BEFORE_DIGIT = re.compile(r"[-_ \u2010-\u2015]"), re.compile(r"^x(?=\d)")
+_NOT_IN_R, _R_OPENING = re.compile(r"[^\w.]"), re.compile(r"[^\W\d_]|\.(?!\d)")
 _WHOLE_NUMBER = re.compile(r"(?:x|data\.)?0*(\d+)(?:[.,]0+)?")
 
 
@@ -50,13 +52,13 @@ def _plain(name: str) -> str:
 
 
 def _separated(name: str) -> str:
-    return re.sub(r"[-_ \u2010-\u2015]", ".", re.sub(r"^x(?=\d)", "", _plain(name)))
+    return _SEPARATOR.sub(".", _X_BEFORE_DIGIT.sub("", _plain(name)))
 
 
 def _as_r_writes(name: str) -> str:
     """R's make.names, without case."""
-    name = re.sub(r"[^\w.]", ".", name.casefold())
-    return name if re.match(r"[^\W\d_]|\.(?!\d)", name) else f"x{name}"
+    name = _NOT_IN_R.sub(".", name.casefold())
+    return name if _R_OPENING.match(name) else f"x{name}"
 
 
 def loose_keys(names: Iterable[str]) -> set[str]:
@@ -86,11 +88,12 @@ def match(wanted: Iterable[str], available: Iterable[str]) -> dict[str, str]:
         for name in left:
             groups[left_key(name)][0].append(name)
         for name in right:
-            groups[right_key(name)][1].append(name)
+            if group := groups.get(right_key(name)):
+                group[1].append(name)
         for ours, theirs in groups.values():
             if len(ours) == len(theirs) == 1:
                 pairs[ours[0]] = theirs[0]
-            if ours and theirs:
+            if theirs:
                 left.difference_update(ours)
                 right.difference_update(theirs)
     return pairs

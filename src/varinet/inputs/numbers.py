@@ -101,7 +101,10 @@ def parse(cells: pa.Array, where: str, usual: Mark = ".") -> tuple[np.ndarray, n
 def to_numbers(frame: pd.DataFrame, where: str) -> tuple[np.ndarray, np.ndarray]:
     """A table's cells as floats, and which of them hold text that is neither a number nor missing."""
     numeric = np.array([dtype.kind in "iuf" for dtype in frame.dtypes], dtype=bool)
-    values, is_text = np.empty(frame.shape, order="F"), np.zeros(frame.shape, dtype=bool)
+    is_text = np.zeros(frame.shape, dtype=bool)
+    if numeric.all():  # often with no copy, so the values may be read-only
+        return np.asfortranarray(frame.to_numpy(dtype=float, na_value=np.nan)), is_text
+    values = np.empty(frame.shape, order="F")
     # A few columns at a time, since each step makes a copy.
     for some in np.array_split(np.flatnonzero(numeric), frame.size // 2_000_000 + 1):
         values[:, some] = frame.iloc[:, some].to_numpy(dtype=float, na_value=np.nan)

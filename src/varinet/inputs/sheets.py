@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice, takewhile
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,9 @@ from varinet.inputs.numbers import USUAL_GAPS, Mark
 Row = tuple[int, list[str]]  # the line number and the cells
 
 HEAD_ROWS = 60
+TEXT = pa.large_string()  # as pandas holds it
 _COMMENT = ("#", "!", "^", '"#', '"!')
+_LINE = re.compile(r".*\n|.+")
 _END = "\0end"
 _BLOCK_BYTES = 1 << 21
 _BLOCK_BYTES_PER_COLUMN = 1600  # Arrow pays for each column of each block
@@ -75,8 +78,8 @@ class Sheet:
                     is_open ^= line.count('"') % 2
                 block += "".join(more)
                 # Arrow skips no spaces, between cells or before a quote.
-                is_plain = not (is_open or self.separator == " " or ' "' in block)
-                yield block if is_plain else "", self._split(_lines(block), start)
+                is_plain = not (is_open or self.separator == " " or ('"' in block and ' "' in block))
+                yield block if is_plain else "", self._split(map(itemgetter(0), _LINE.finditer(block)), start)
                 start += block.count("\n")
 
     def parse(self, block: str, is_text: np.ndarray, mark: Mark) -> pa.Table | None:
@@ -85,7 +88,7 @@ class Sheet:
             return None
         empty_row = rf'\n(?:[{re.escape(self.separator)} \t]|"")*+(?=\n)'
         data = re.sub(empty_row, "", f"\n{block}\n").encode()
-        types = {str(at): pa.string() if text else pa.float64() for at, text in enumerate(is_text.tolist())}
+        types = {str(at): TEXT if text else pa.float64() for at, text in enumerate(is_text.tolist())}
         with suppress(pa.ArrowInvalid):
             table = arrow_csv.read_csv(
                 pa.py_buffer(data),
@@ -132,11 +135,6 @@ def sheets(path: Path) -> list[Sheet]:
         text.seek(0)
         head = list(islice(filter(str.strip, islice(text, first - 1, None)), HEAD_ROWS))
     return [Sheet(path, lines, _separator(head), first)]
-
-
-def _lines(block: str) -> Iterator[str]:
-    for line in re.finditer(r".*\n|.+", block):
-        yield line[0]
 
 
 def _reader(lines: Iterable[str], separator: str) -> Any:

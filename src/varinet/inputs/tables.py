@@ -20,7 +20,7 @@ from varinet.inputs.limits import check_cells, check_matrix
 from varinet.inputs.names import ID_HEADER, as_names, find
 from varinet.inputs.notes import Notes, examples
 from varinet.inputs.numbers import Mark, decimal_mark, plain_numbers
-from varinet.inputs.sheets import HEAD_ROWS, Row, Sheet, sheets
+from varinet.inputs.sheets import HEAD_ROWS, TEXT, Row, Sheet, sheets
 from varinet.inputs.table import Table
 
 __all__ = ["Table", "choose_sheet", "get_column", "read_matrix", "read_table"]
@@ -120,7 +120,7 @@ def _frame(sheet: Sheet, head: list[Row], header: list[str], matrix: bool, label
     texts = -1
     while texts != is_text.sum():
         texts, parts, height = is_text.sum(), [], 0
-        values = np.empty((sheet.lines, width - texts))
+        values = np.empty((sheet.lines, width - texts), order="F")
         for text, numbers in _blocks(sheet, head[0][0], header, fit, is_text, mark):
             if texts == is_text.sum():
                 parts.append(text)
@@ -154,15 +154,12 @@ def _blocks(
             yield table, np.empty((len(table), 0))
         else:
             (numbers,) = table.select(np.flatnonzero(~is_text).tolist()).combine_chunks().to_batches()
-            table, numbers = (
-                table.select(np.flatnonzero(is_text).tolist()),
-                numbers.to_tensor(null_to_nan=True),
-            )
-            yield table, numbers.to_numpy()
+            values = numbers.to_tensor(null_to_nan=True, row_major=False).to_numpy()
+            yield table.select(np.flatnonzero(is_text).tolist()), values
 
 
 def _from_rows(rows: list[list[str]], is_text: np.ndarray, mark: Mark) -> tuple[pa.Table, np.ndarray]:
-    cells = pa.array(list(chain.from_iterable(rows)), pa.string())
+    cells = pa.array(list(chain.from_iterable(rows)), TEXT)
     places = np.arange(len(cells)).reshape(len(rows), -1)
     text = pa.table({str(at): cells.take(places[:, at]) for at in np.flatnonzero(is_text)})
     values, worded = plain_numbers(cells.take(places[:, ~is_text].ravel()), mark)

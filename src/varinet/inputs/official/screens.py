@@ -96,8 +96,8 @@ def gdsc_screens(table: Table, measure: str) -> Iterator[Screen]:
     if len(screens) == 1:  # so that its other columns can be asked for by name
         lines, line = table, np.arange(len(frame))
     else:
-        lines = Table(table.source, described.drop_duplicates().reset_index(drop=True))
         line = described.groupby(list(described), sort=False, dropna=False).ngroup().to_numpy()
+        lines = Table(table.source, described[~pd.Index(line).duplicated()].reset_index(drop=True))
 
     def read(rows: np.ndarray) -> pd.Series:
         if measure not in frame:
@@ -107,8 +107,9 @@ def gdsc_screens(table: Table, measure: str) -> Iterator[Screen]:
         return frame[measure].iloc[rows].set_axis(line[rows])
 
     targets = frame.filter(["PUTATIVE_TARGET", "PATHWAY_NAME"])
-    for (drug, screen), rows in screens.items():
-        about = "; ".join(filter(None, as_names(targets.iloc[rows[0]])))
+    firsts = targets.iloc[[rows[0] for rows in screens.values()]].to_numpy()
+    for ((drug, screen), rows), first in zip(screens.items(), firsts, strict=True):
+        about = "; ".join(filter(None, as_names(first)))
         yield Screen(drug, screen, lines, measure, partial(read, rows), about=about)
 
 
