@@ -4,8 +4,8 @@ from varinet.analysis.labels import Labels
 from varinet.analysis.samples import Profiles
 from varinet.config.enrichment import EnrichmentSettings
 from varinet.profiler import load
-from varinet.store.files import PORTABLE
-from varinet.text import atomic, write_table
+from varinet.store.files import write_wide
+from varinet.text import write_table
 
 
 def main(
@@ -26,7 +26,4 @@ def main(
     }
     for name, table in tables.items():
         write_table(table, scores.with_name(f"{name}.tsv"))
-    with atomic(scores) as partial:
-        profiles.scores().astype("float32").to_parquet(
-            partial, compression=None, use_dictionary=False, write_statistics=False, **PORTABLE
-        )
+    write_wide(profiles.scores().astype("float32"), scores)

@@ -33,6 +33,7 @@ def test_no_cell_is_a_formula_but_numbers_keep_their_sign(tmp_path):
 
 def test_every_kind_of_column_reads_as_pandas_own_file_does(tmp_path, monkeypatch):
     monkeypatch.setattr("varinet.text._CELLS_AT_ONCE", 30)
+    monkeypatch.setattr("varinet.text._FEWEST_ROWS", 1)
     frame = pd.DataFrame(
         {
             "whole": [1.0, -0.0, 1e15, 1e22],

@@ -34,7 +34,8 @@ NAME_COLUMNS = frozenset(
 # apostrophe is escaped too, so that reading can remove exactly one.
 _NEEDS_ESCAPE = re.compile(r"'|(?![+-]\d+\.?\d*\Z)\s*[=+\-@]|[\t\r]")
 _NEEDS_QUOTES = re.compile('[\t\n\r"]')
-_CELLS_AT_ONCE = 2_000_000
+_NUMBERS = ("float64", "float32", "int64")
+_CELLS_AT_ONCE, _FEWEST_ROWS = 500_000, 1000
 _PLAIN = re.compile(r"[A-Za-z0-9]+([_-][A-Za-z0-9]+)*")
 _SLUG_LENGTH = 60
 
@@ -82,11 +83,17 @@ def write_table(frame: pd.DataFrame, path: str | Path) -> None:
 
     frame = frame.reset_index(drop=not any(frame.index.names))
     tab, newline, empty, quotes = (pa.scalar(text, pa.large_string()) for text in ("\t", "\n", "", '""'))
-    step = max(_CELLS_AT_ONCE // max(frame.shape[1], 1), 1)
+    step = max(_CELLS_AT_ONCE // max(frame.shape[1], 1), _FEWEST_ROWS)
+    others = (place for place, dtype in enumerate(frame.dtypes) if dtype not in _NUMBERS)
+    names = {place: _names(frame.iloc[:, place]) for place in others}
     with atomic(path) as partial, partial.open("wb") as file:
         file.write(("\t".join(map(_cell, frame.columns)) + "\n").encode())
         for start in range(0, len(frame) if frame.shape[1] else 0, step):
-            columns = _columns_as_text(frame.iloc[start : start + step])
+            cells = _numbers(frame.iloc[start : start + step])
+            cells |= {
+                place: texts.take(which[start : start + step]) for place, (texts, which) in names.items()
+            }
+            columns = [cells[place] for place in range(frame.shape[1])]
             lines = pc.binary_join_element_wise(*columns, tab, null_handling="replace")
             if len(columns) == 1:  # readers skip a blank line
                 lines = pc.if_else(pc.equal(lines, empty), quotes, lines)
@@ -99,32 +106,39 @@ def _cell(value: Any) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def _columns_as_text(frame: pd.DataFrame) -> list[pa.Array]:
-    """Each distinct name is escaped once, and a wide table's numbers are formatted in one call."""
-    import numpy as np
+def _names(column: pd.Series) -> tuple[pa.Array, pa.Array]:
+    """Each distinct value as a cell, and which of them each row has."""
     import pandas as pd
+    import pyarrow as pa
+
+    if column.dtype == object:  # where 1, 1.0 and True would count as one value
+        which, distinct = pd.factorize(column.map(_cell, na_action="ignore"))
+        cells = distinct.tolist()
+    else:
+        which, distinct = pd.factorize(column)
+        cells = list(map(_cell, distinct.tolist()))
+    return pa.array(cells, pa.large_string()), pa.array(which, pa.int32(), mask=which < 0)
+
+
+def _numbers(frame: pd.DataFrame) -> dict[int, pa.Array]:
+    """The columns of numbers as text, by place. Those of one type are formatted in one call."""
+    import numpy as np
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    columns, dtypes, text = {}, list(frame.dtypes), pa.large_string()
-    for kind in (np.float64, np.float32):
+    columns: dict[int, pa.Array] = {}
+    dtypes = list(frame.dtypes)
+    for kind in map(np.dtype, _NUMBERS):
         if places := [place for place, dtype in enumerate(dtypes) if dtype == kind]:
             values = frame.iloc[:, places].to_numpy().ravel("F")
-            cells = pa.array(values, from_pandas=True).cast(text)
+            cells = pa.array(values, from_pandas=True).cast(pa.large_string())
             # Arrow writes 1.0 as 1, and a column of those would be read as integers.
-            if (whole := values == np.trunc(values)).any():
-                pointed = pc.replace_substring_regex(cells.filter(whole), r"^-?\d+$", r"\0.0")
-                cells = pc.replace_with_mask(cells, whole, pointed)
+            if kind.kind == "f" and (whole := values == np.trunc(values)).any():
+                plain = cells.filter(whole).dictionary_encode()
+                pointed = pc.replace_substring_regex(plain.dictionary, r"^-?\d+$", r"\0.0")
+                cells = pc.replace_with_mask(cells, whole, pointed.take(plain.indices))
             columns |= {place: cells.slice(k * len(frame), len(frame)) for k, place in enumerate(places)}
-    for place in set(range(len(dtypes))) - set(columns):
-        column = frame.iloc[:, place]
-        if column.dtype == object:  # where 1, 1.0 and True would count as one value
-            columns[place] = pa.array(list(map(_cell, column)), text, mask=column.isna().to_numpy())
-        else:
-            which, distinct = pd.factorize(column)
-            cells = pa.array(list(map(_cell, distinct.tolist())), text)
-            columns[place] = cells.take(pa.array(which, mask=which < 0))
-    return [columns[place] for place in range(len(dtypes))]
+    return columns
 
 
 def read_result(path: str | Path, text: Iterable[str] = ()) -> pd.DataFrame:

@@ -17,6 +17,7 @@ from varinet.networks import reading
 from varinet.scanning.gene_sets import choose_sets
 from varinet.scanning.run import scan_dataset
 from varinet.store import curves, dataset, matrix, result
+from varinet.store.files import write_wide
 from varinet.store.shards import read_shard, write_shard
 from varinet.text import read_result
 
@@ -150,6 +151,23 @@ def test_another_parquet_reader_finds_the_same_values(model, data, tmp_path):
         assert list(theirs) == list(ours)
         for name in ours:
             np.testing.assert_equal(*(frame[name].dropna().tolist() for frame in (theirs, ours)))
+
+
+@pytest.mark.parametrize("columns", [["007", "b"], ["a", "target"], []])
+@pytest.mark.parametrize("rows", [0, 3])
+def test_a_wide_table_reads_as_pandas_own_file_does(tmp_path, columns, rows):
+    index = pd.MultiIndex.from_arrays([[*"xxy"], [*"pqp"]], names=["target", "regulator"])
+    values = np.arange(3 * len(columns), dtype=np.float32).reshape(3, -1)
+    frame = pd.DataFrame(values, index, pd.Index(columns, dtype="str", name="feature"))[:rows]
+    frame.attrs = {"units": "strength"}
+    write_wide(frame, tmp_path / "ours")
+    frame.to_parquet(tmp_path / "theirs", use_dictionary=False)
+    for read in (pd.read_parquet, lambda path: fastparquet.ParquetFile(str(path)).to_pandas())[
+        : 1 + bool(rows)
+    ]:
+        ours, theirs = read(tmp_path / "ours"), read(tmp_path / "theirs")
+        pd.testing.assert_frame_equal(ours, theirs)
+        assert ours.attrs == theirs.attrs
 
 
 def flip(path, share):

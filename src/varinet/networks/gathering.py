@@ -33,6 +33,9 @@ class Gathering:
         self._point_averages = space.interpolation(self.points, space.positions).T @ averages
         self._rows, self._estimator = 0, cache(lambda: SharedEstimator(problem_of(data, plan.settings), plan))
         self._allowed = known_edges(data) if data.prior and data.prior.only else None
+        groups = ["", *(self.scores.group if self.scores else ())]
+        codes, self._groups = pd.factorize(pd.Index(groups, dtype="str"), sort=True)
+        self._group = codes[1:]
         self._edges: list[dict[str, np.ndarray]] = []
         self._tuning: list[tuple[float, ...]] = []
 
@@ -67,7 +70,8 @@ class Gathering:
         target = len(self._tuning)
         called, before = self._calls(target)[1], recipe.own_curves
         if (
-            self.plan.settings.estimator != "shared"
+            not len(called)
+            or self.plan.settings.estimator != "shared"
             or not self.plan.bandwidths
             or np.isin(called, before).all()
         ):
@@ -89,14 +93,14 @@ class Gathering:
         self._rows += int(varies.sum())
         selected = (curve >= 0) | (strengths[:, 0] != 0)
 
-        listed, group = selected.copy(), np.full(count, "", object)
-        if scores := self.scores:
-            own, called = self._calls(target)
+        listed, group = selected.copy(), np.zeros(count, np.int32)
+        scores, (own, called) = self.scores, self._calls(target)
+        if scores and len(called):
             if self._allowed is None:
                 listed[called] |= scores.leading[own]
             else:
                 listed[called] |= self._allowed[[target]].toarray()[0, called] != 0
-            group[called] = scores.group[own]
+            group[called] = self._group[own]
             # Should the scan call an edge that the fit holds constant, its ends come from the scan's slope.
             slopes = np.where(curve[called] < 0, scores.slope[own], 0)
             strengths[called, 1:] += slopes[:, None] * (
@@ -154,7 +158,7 @@ class Gathering:
         return pd.DataFrame(columns, copy=False).assign(
             regulator=pd.Categorical.from_codes(regulator, self.data.regulators),
             target=pd.Categorical.from_codes(target, self.data.targets),
-            group=pd.Categorical(columns["group"]),
+            group=pd.Categorical.from_codes(columns["group"], self._groups),
         )
 
     def _verdict(self, edges: pd.DataFrame) -> dict[str, float | int | None]:
@@ -164,6 +168,8 @@ class Gathering:
 
 
 def _join(shards: list[Curves]) -> Curves:
+    if len(shards) == 1:
+        return shards[0]
     regulators = np.unique(np.concatenate([shard.regulators for shard in shards]))
     blocks = [np.zeros((len(regulators), shard.values.shape[1]), np.float32) for shard in shards]
     for block, shard in zip(blocks, shards, strict=True):

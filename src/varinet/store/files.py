@@ -32,6 +32,25 @@ def write_frame(frame: pd.DataFrame, path: Path) -> None:
         pq.write_table(table, partial, compression="zstd", use_dictionary=names, **PORTABLE)
 
 
+def write_wide(frame: pd.DataFrame, path: Path) -> None:
+    """Many columns of one type of number, with the index and `attrs`, as pandas reads them back.
+
+    `to_parquet` spends most of its time on describing each column.
+    """
+    names = frame.columns.tolist()
+    # pandas stores a level of the index under another name if a column has its own.
+    head = pa.Table.from_pandas(frame.loc[:, frame.columns.isin(frame.index.names)], preserve_index=True)
+    index = head.drop_columns([name for name in head.column_names if name in names])
+    values, about = np.ascontiguousarray(frame.to_numpy().T), head.schema.pandas_metadata
+    kind = {"pandas_type": values.dtype.name, "numpy_type": values.dtype.name, "metadata": None}
+    levels = about["columns"][-index.num_columns :]
+    about["columns"] = [{"name": name, "field_name": name, **kind} for name in names] + levels
+    metadata = {"pandas": json.dumps(about), "PANDAS_ATTRS": json.dumps(frame.attrs)}
+    table = pa.table([*values, *index.columns], [*names, *index.column_names], metadata=metadata)
+    with atomic(path) as partial:
+        pq.write_table(table, partial, use_dictionary=False, write_statistics=False, **PORTABLE)
+
+
 def join_parts(parts: dict[str, pd.DataFrame | pd.Series | None], samples: pd.Index) -> pd.DataFrame:
     """Tables of the same samples side by side, with each column named `role:name`."""
     frames = [
@@ -43,8 +62,11 @@ def join_parts(parts: dict[str, pd.DataFrame | pd.Series | None], samples: pd.In
 
 
 def take_part(joined: pd.DataFrame, role: str) -> pd.DataFrame:
-    part = joined.loc[:, joined.columns.str.startswith(f"{role}:")]
-    return part.rename(columns=lambda name: name[len(role) + 1 :])
+    names = joined.columns.tolist()
+    places = [place for place, name in enumerate(names) if name.startswith(f"{role}:")]
+    part = joined.take(places, axis=1)
+    part.columns = pd.Index([names[place][len(role) + 1 :] for place in places], dtype="str")
+    return part
 
 
 def write_manifest(path: Path, files: Iterable[str], content: dict[str, Any]) -> None:

@@ -1,6 +1,7 @@
 """What one job hands to the next: dataclasses and arrays in a zip, which checks itself and runs no code."""
 
 import json
+import math
 import zipfile
 from dataclasses import fields, is_dataclass
 from pathlib import Path
@@ -46,7 +47,7 @@ def unpack(tree: Any, blob: bytes) -> Any:
     match kind:
         case "array":
             dtype, shape, start = content
-            return np.frombuffer(blob, dtype, int(np.prod(shape)), start).reshape(shape).copy()
+            return np.frombuffer(blob, dtype, math.prod(shape), start).reshape(shape).copy()
         case "settings":
             return ModelSettings.parse(content)
         case "tuple":

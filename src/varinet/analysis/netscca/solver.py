@@ -102,8 +102,8 @@ def lasso_step(
                 if step != 0:
                     theta[j] += step
                     for b in range(len(used)):
-                        s = np.uint64(used[b])
-                        slope[b] -= (gram[j, s] + lambda2 * smoothing[j, s]) * step
+                        i = np.uint64(used[b])
+                        slope[b] -= (gram[j, i] + lambda2 * smoothing[j, i]) * step
                     worst = max(worst, abs(step) * curvature)
             settled = worst <= limit
             if settled:
