@@ -33,13 +33,21 @@ class Bands:
             len(distinct) <= FEW_VALUES and (replicated or len(distinct) < 3)
         )
         self.places = distinct if self.discrete else np.linspace(0, 1, PLACES)
+        self._rising = np.argsort(space.order, kind="stable")
+        self._by_degree: dict[int, list[np.ndarray]] = {}
 
-    def _terms(self, places: np.ndarray, n_eff: float) -> np.ndarray:
-        if self.discrete:
-            return (self.places[:, None] == places).astype(float)
+    def _terms(self, n_eff: float) -> list[np.ndarray]:
+        """A curve's terms at the samples, and at the places."""
         n = self.problem.space.n  # the narrower the kernel, the more the curve may bend
         degree = int(max(min(2 + 2 * n / n_eff, 10, n / 20, self._units / 2 - 1), 1))
-        return np.vstack([np.ones(len(places)), smooth_terms(2 * places - 1, degree)])
+        if degree not in self._by_degree:
+            self._by_degree[degree] = [
+                (self.places[:, None] == at).astype(float)
+                if self.discrete
+                else np.vstack([np.ones(len(at)), smooth_terms(2 * at - 1, degree)])
+                for at in (self.problem.space.order, self.places)
+            ]
+        return self._by_degree[degree]
 
     def of_target(
         self, target: int, regulators: np.ndarray, edges: Curves, n_eff: float, error: float
@@ -49,16 +57,21 @@ class Bands:
         `edges` are the target's at each sample; `n_eff` and `error` are from its tuning.
         """
         space, centre = self.problem.space, self.centring.centre
-        x = centre(self.problem.x[edges.regulators])
-        residual = centre(self.problem.y[target]) - (edges.values * x).sum(axis=0)
-        terms, at_places = self._terms(space.order, n_eff), self._terms(self.places, n_eff)
+        # Most edges are the same in every sample, and are taken out before the centring.
+        moving = np.flatnonzero((edges.values != edges.values[:, :1]).any(axis=1))
+        fixed, values = edges.values[:, 0].copy(), edges.values[moving]
+        sizes, fixed[moving] = np.abs(fixed), 0
+        sizes[moving] = np.abs(values).mean(axis=1)
+        x = centre(self.problem.x[edges.regulators[moving]])
+        residual = centre(self.problem.y[target] - fixed @ self.problem.x[edges.regulators])
+        residual -= np.einsum("ij,ij->j", values, x)
+        terms, at_places = self._terms(n_eff)
         room = min(REFITTED, space.n // 5)
-        strongest = np.argsort(-np.abs(edges.values).mean(axis=1), kind="stable")[:room]
-        moves = np.ptp(edges.values, axis=1)
-        curved = np.argsort(-moves, kind="stable")[: min(np.count_nonzero(moves), room // len(terms))]
-        owners = edges.regulators[np.r_[strongest, curved.repeat(len(terms) - 1)]]
+        strongest = edges.regulators[np.argsort(-sizes, kind="stable")[:room]]
+        curved = np.argsort(-np.ptp(values, axis=1), kind="stable")[: room // len(terms)]
+        owners = np.r_[strongest, edges.regulators[moving[curved]].repeat(len(terms) - 1)]
         curves = (x[curved, None] * terms[1:]).reshape(-1, space.n)
-        others = np.vstack([x[strongest], curves, self.centring.basis])
+        others = np.vstack([centre(self.problem.x[strongest]), curves, self.centring.basis])
         duals = _inverse(others @ others.T) @ others
         leverage = (duals * others).sum(axis=0)
         for regulator, column in zip(regulators, centre(self.problem.x[regulators]), strict=True):
@@ -85,8 +98,7 @@ class Bands:
     def _along(self, curve: np.ndarray, terms: np.ndarray, at_places: np.ndarray) -> np.ndarray:
         space = self.problem.space
         if space.dimensions == 1 and not space.classes.any():
-            order = np.argsort(space.order, kind="stable")
-            return np.interp(self.places, space.order[order], curve[order])
+            return np.interp(self.places, space.order[self._rising], curve[self._rising])
         return np.linalg.lstsq(terms.T, curve)[0] @ at_places
 
 
