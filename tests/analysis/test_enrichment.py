@@ -223,11 +223,13 @@ def test_a_ranking_s_p_is_the_share_of_all_sets_that_score_as_high():
     genes = 24
     terms = [np.array(places) for places in combinations(range(genes), 3)]
     running = np.array([np.where(np.isin(range(genes), own), 7, -1) for own in terms]).cumsum(axis=1) / 21
-    upward = running.max(axis=1) > -running.min(axis=1)
-    assert [ranking.leans_to_the_top(own, genes) for own in terms] == list(upward)
-    some = np.flatnonzero(upward)[::25]
-    scores, _ = ranking.enrichment_scores([terms[row] for row in some], genes)
-    np.testing.assert_allclose(scores, running.max(axis=1)[some])
+    rise, fall = running.max(axis=1), -running.min(axis=1)
+    some, down = np.flatnonzero(rise > fall)[::25], np.flatnonzero(rise < fall)
+    every = ranking.enrichment_scores(terms, genes)
+    scores = every[some]
+    np.testing.assert_allclose(np.r_[scores, every[down]], np.r_[rise[some], -fall[down]])
+    assert np.isnan(ranking.p_values([terms[row] for row in down], every[down], genes)).all()
+    assert [ranking.leading_edge(terms[row], genes)[-1] for row in some] == list(running[some].argmax(axis=1))
     share = (np.abs(running).max(axis=1) > scores[:, None] - 1e-9).mean(axis=1)
     np.testing.assert_allclose(ranking.p_values([terms[row] for row in some], scores, genes), share)
 
@@ -236,8 +238,7 @@ def test_a_long_ranking_s_p_values_are_near_those_of_shuffles():
     rng, genes = np.random.default_rng(0), 600
     hits = rng.permuted(np.tile(np.arange(genes) < 30, (8000, 1)), axis=1)
     running = np.where(hits, 19, -1).cumsum(axis=1) / 570
-    terms = [np.flatnonzero(row) for row in hits[:60]]
-    terms = [own for own in terms if ranking.leans_to_the_top(own, genes)]
-    scores, _ = ranking.enrichment_scores(terms, genes)
+    terms = [np.flatnonzero(row) for row in hits[:60][running[:60].max(axis=1) > -running[:60].min(axis=1)]]
+    scores = ranking.enrichment_scores(terms, genes)
     share = (np.abs(running).max(axis=1) > scores[:, None] - 1e-9).mean(axis=1)
     np.testing.assert_allclose(ranking.p_values(terms, scores, genes), share, rtol=0.04, atol=0.01)

@@ -146,23 +146,22 @@ def _test_ranking(
     members = sets.members[tested][:, np.maximum(column, 0)].multiply(column >= 0).tocsr().sorted_indices()
     members.eliminate_zeros()
     places = _rows(members)
-    upward = np.array([ranking.leans_to_the_top(own, len(genes)) for own in places])
+    which = pd.factorize(np.array([own.tobytes() for own in places], object))[0]
+    distinct = [places[row] for row in np.unique(which, return_index=True)[1]]
+    p = ranking.p_values(distinct, ranking.enrichment_scores(distinct, len(genes)), len(genes))[which]
+    upward = ~np.isnan(p)
     if not upward.any():
         return pd.DataFrame(columns=COLUMNS)
-    places = list(compress(places, upward))
-    distinct = list({own.tobytes(): own for own in places}.values())
-    which = pd.factorize(np.array([own.tobytes() for own in places], object))[0]
-    score, overlap = ranking.enrichment_scores(distinct, len(genes))
-    leading = [own[:count] for own, count in zip(places, overlap[which], strict=True)]
+    leading = [ranking.leading_edge(own, len(genes)) for own in compress(places, upward)]
     table = sets.terms[tested][upward].assign(
-        overlap=overlap[which],
+        overlap=list(map(len, leading)),
         list_size=[int(own[-1]) + 1 for own in leading],
         term_size=sizes[tested][upward],
         background=len(genes),
         tested=tested.sum(),
-        p=ranking.p_values(distinct, score, len(genes))[which],
+        p=p[upward],
     )
-    starts = np.r_[0, overlap[which].cumsum()]
+    starts = np.r_[0, table["overlap"].cumsum()]
     hits = sparse.csr_array(
         (np.ones(starts[-1], np.int32), np.concatenate(leading), starts), (len(table), len(genes))
     )
