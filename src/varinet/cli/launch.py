@@ -1,5 +1,6 @@
 """Runs the workflow through Snakemake, in this process: stopping varinet then stops the run."""
 
+import atexit
 import gc
 import hashlib
 import io
@@ -89,6 +90,7 @@ def launch(
     if sys.platform == "win32":
         raise InputError(WINDOWS)
     gc.set_threshold(200_000)  # see workflow/job.py
+    atexit.register(gc.freeze)
     settings, extra = read_settings(files, options, context), context.args
     arguments = command(files, options, cores, extra)
     is_quiet = not verbose and all(word in _SILENT for word in extra if word.startswith("-"))
