@@ -14,7 +14,7 @@ dependencies:
   - plotly>=6.0
   - pooch>=1.8
   - pyarrow>=17
-  - pydantic>=2.8
+  - pydantic>=2.11
   - pyyaml>=6.0
   - scikit-learn>=1.6
   - scipy>=1.14
