@@ -161,13 +161,16 @@ def test_a_wide_table_reads_as_pandas_own_file_does(tmp_path, columns, rows):
     frame = pd.DataFrame(values, index, pd.Index(columns, dtype="str", name="feature"))[:rows]
     frame.attrs = {"units": "strength"}
     write_wide(frame, tmp_path / "ours")
-    frame.to_parquet(tmp_path / "theirs", use_dictionary=False)
-    for read in (pd.read_parquet, lambda path: fastparquet.ParquetFile(str(path)).to_pandas())[
-        : 1 + bool(rows)
-    ]:
-        ours, theirs = read(tmp_path / "ours"), read(tmp_path / "theirs")
-        pd.testing.assert_frame_equal(ours, theirs)
-        assert ours.attrs == theirs.attrs
+    frame.to_parquet(tmp_path / "theirs")
+    ours = pd.read_parquet(tmp_path / "ours")
+    pd.testing.assert_frame_equal(ours, pd.read_parquet(tmp_path / "theirs"))
+    assert ours.attrs == frame.attrs
+    with (tmp_path / "ours").open("rb") as file:
+        other = fastparquet.ParquetFile(file).to_pandas()
+    assert (other.index.tolist(), other.to_numpy().tolist()) == (
+        index[:rows].tolist(),
+        values[:rows].tolist(),
+    )
 
 
 def flip(path, share):

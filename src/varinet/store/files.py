@@ -47,8 +47,8 @@ def write_wide(frame: pd.DataFrame, path: Path) -> None:
     about["columns"] = [{"name": name, "field_name": name, **kind} for name in names] + levels
     metadata = {"pandas": json.dumps(about), "PANDAS_ATTRS": json.dumps(frame.attrs)}
     table = pa.table([*values, *index.columns], [*names, *index.column_names], metadata=metadata)
-    with atomic(path) as partial:
-        pq.write_table(table, partial, use_dictionary=False, write_statistics=False, **PORTABLE)
+    with atomic(path) as partial:  # fastparquet needs the levels of an index as dictionaries
+        pq.write_table(table, partial, use_dictionary=index.column_names, write_statistics=False, **PORTABLE)
 
 
 def join_parts(parts: dict[str, pd.DataFrame | pd.Series | None], samples: pd.Index) -> pd.DataFrame:
