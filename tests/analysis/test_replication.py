@@ -8,7 +8,7 @@ from scipy import stats
 
 from varinet import NetworkProfiler, scan
 from varinet.analysis.replication import replicate
-from varinet.analysis.replication.edges import retest_edges
+from varinet.analysis.replication.edges import _pseudo_inverse, retest_edges
 from varinet.analysis.replication.twins import twins
 from varinet.errors import InputError
 from varinet.inputs.align import align
@@ -178,6 +178,15 @@ def test_the_first_cohorts_samples_are_left_out_under_any_name(model):
     )
     assert set(replicate(model, expression, m).second.samples) == set(second.index)
     assert len(replicate(model, expression, m, keep_seen=True).second.samples) == 150
+
+
+@pytest.mark.parametrize("likeness", [1.0, 1e-3, 1e-6, 0.0])
+def test_the_pseudo_inverse_is_numpys_however_alike_two_columns_are(likeness):
+    design = np.random.default_rng(0).normal(size=(40, 6))
+    design[:, 5] = design[:, 0] + likeness * design[:, 5]
+    (solver, span), expected = _pseudo_inverse(design), np.linalg.pinv(design, 1e-8)
+    np.testing.assert_allclose(solver, expected, atol=1e-7 * abs(expected).max())
+    np.testing.assert_allclose(span @ span.T, design @ expected, atol=1e-7)
 
 
 def test_twins_across_platforms_but_not_within_a_subtype():

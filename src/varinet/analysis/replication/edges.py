@@ -9,12 +9,13 @@ The tests of the edges are one-sided, in the direction first found, with a sandw
 samples share units, whole units are left out (CR3), and t has the units' degrees of freedom.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import pandas as pd
-from scipy import linalg, spatial, stats
+from scipy import linalg, spatial, special
 
 from varinet.analysis.replication.verdicts import verdicts
 from varinet.config.model import CALLED
@@ -39,8 +40,8 @@ Values = TypeVar("Values", np.ndarray, pd.DataFrame)
 def predict(model: "NetworkProfiler", cohort: Dataset, notes: Notes) -> pd.DataFrame:
     """Samples x targets, for the targets whose selected regulators were all measured in the cohort."""
     absent = model.regulators_.difference(cohort.expression.columns)
-    edges = model.edges()
-    lacking = edges.loc[edges["regulator"].isin(absent), "target"].unique()
+    reader = model.reader
+    lacking = model.targets_[np.unique(reader.target[model.regulators_.isin(absent)[reader.regulator]])]
     notes.add("gene", lacking, "not predicted", "one of its regulators is not measured here")
     fillers = pd.DataFrame(model.data_.expression[absent].mean().to_dict(), index=cohort.samples)
     # A covariate that the cohort lacks is missing, and the model then averages over it.
@@ -110,34 +111,42 @@ def _test_target(
     design = _without(fixed, np.hstack([x[:, free], x[:, moving] * shapes[:, moving]]))
     y = _without(fixed, y)
 
-    solver = np.linalg.pinv(design, rcond=TINY)
+    solver, span = _pseudo_inverse(design)
     is_identified = np.abs(np.einsum("kn,nk->k", solver, design) - 1) < 1e-6
     estimates = solver @ y
-    influence = solver * _left_out(
-        y - design @ estimates, np.hstack([fixed, linalg.orth(design, TINY)]), units
-    )
+    influence = solver * _left_out(y - design @ estimates, np.hstack([fixed, span]), units)
     freedom = len(y) - fixed.shape[1] - len(estimates)
     if units is not None:
         influence = np.array([np.bincount(units, row) for row in influence])
         freedom = min(freedom, units.max() - 1)  # the units, less one for the edge and one for its change
 
-    def p_value(terms: list[int], weights: list[float]) -> float:
-        error = np.linalg.norm(weights @ influence[terms])
-        if not is_identified[terms].all() or error == 0 or freedom < 1:
-            return np.nan
-        return float(stats.t.sf(weights @ estimates[terms] / error, freedom))
+    # The changing edges come first, as in `moving`. Their test is of the product of the two cohorts' curves,
+    # since an edge that flips sign has a mean of zero.
+    terms = np.arange(len(estimates))
+    weights = np.zeros((len(free), len(terms)))
+    weights[terms % max(len(free), 1), terms] = np.r_[pooled[free], spread[moving]]
+    error = np.linalg.norm(weights @ influence, axis=1)
+    is_tested = is_identified[: len(free)] & (error > 0) & (freedom >= 1)
+    is_tested[: len(moving)] &= is_identified[len(free) :]
 
     result = np.full((len(pooled), len(TESTS)), np.nan)
-    for term, edge in enumerate(free):  # the changing edges come first, as in `moving`
-        terms, weights = [term], [pooled[edge]]
-        if is_changing[edge]:
-            change = len(free) + term
-            result[edge, 2] = estimates[change]
-            # The product of the two cohorts' curves, since an edge that flips sign has a mean of zero.
-            terms, weights = [term, change], [pooled[edge], spread[edge]]
-        result[edge, :2] = estimates[term], p_value(terms, weights)
+    result[free, 0], result[moving, 2] = estimates[: len(free)], estimates[len(free) :]
+    result[free[is_tested], 1] = special.stdtr(freedom, -(weights @ estimates)[is_tested] / error[is_tested])
     result[np.isnan(result[:, 1])] = np.nan
     return result
+
+
+def _pseudo_inverse(design: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """With orthonormal columns that span `design`. Cholesky is ten times quicker, where it is accurate."""
+    gram = design.T @ design
+    with suppress(np.linalg.LinAlgError):
+        inverse = linalg.solve_triangular(np.linalg.cholesky(gram), np.eye(len(gram)), lower=True)
+        if np.square(inverse).sum() * gram.trace() < 1 / TINY:  # a bound on the condition number
+            span = design @ inverse.T
+            return inverse.T @ span.T, span
+    span, sizes, axes = np.linalg.svd(design, full_matrices=False)
+    kept = sizes > TINY * sizes.max(initial=0)
+    return (axes[kept].T / sizes[kept]) @ span[:, kept].T, span[:, kept]
 
 
 def _left_out(residuals: np.ndarray, basis: np.ndarray, units: np.ndarray | None) -> np.ndarray:
