@@ -38,7 +38,7 @@ def lqa_trace(
     Where R is not positive definite the approximation has no maximum, and the result is infinite.
     """
     n, count = len(residual), len(active)
-    factor, basis, leverage = np.empty((count, count)), np.empty((count, n)), np.zeros(n)
+    factor, basis, leverage = np.empty((count, count)), np.empty((count, n), rows.dtype), np.zeros(n)
     pull, pulled = 0.0, np.zeros(n)
     for a in range(count):
         append(factor, gram, active, a, curvature[a])

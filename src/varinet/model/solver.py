@@ -57,30 +57,43 @@ def _settle(
 
 
 @compiled
+def _gather(gram: np.ndarray, active: np.ndarray, waiting: np.ndarray, place: np.ndarray) -> np.ndarray:
+    """The waiting regulators' part of the Gram matrix, close together. `place` gets each one's column."""
+    columns = np.concatenate((active, waiting))
+    block = np.empty((len(waiting), len(columns)))
+    for number, j in enumerate(columns):
+        place[j] = number
+    for number, j in enumerate(waiting):
+        row, out = gram[j], block[number]
+        for column in range(len(columns)):
+            out[column] = row[np.uint64(columns[column])]
+    return block
+
+
+@compiled
 def _entry_level(
-    gram: np.ndarray,
+    block: np.ndarray,
+    place: np.ndarray,
     cov: np.ndarray,
     bound: np.ndarray,
     sign: np.ndarray,
     active: np.ndarray,
     beta: np.ndarray,
-    count: int,
     waiting: np.ndarray,
     gradient: np.ndarray,
-    tolerance: float,
 ) -> float:
     """Update the waiting regulators' gradients. Returns how far past its bound one must be to enter."""
-    for j in waiting:
-        gradient[j] = cov[j]
-    for a in range(count):
-        row, value = gram[active[a]], beta[a]
-        for j in waiting:
-            gradient[j] -= value * row[j]
-    worst = 0.0
-    for j in waiting:
+    values, worst = np.zeros(block.shape[1]), 0.0
+    for a, j in enumerate(active):
+        values[place[j]] = beta[a]
+    for number, j in enumerate(waiting):
         if sign[j] == 0:
+            row, total = block[number], 0.0
+            for column in range(len(values)):
+                total += row[column] * values[column]
+            gradient[j] = cov[j] - total
             worst = max(worst, abs(gradient[j]) - bound[j])
-    return max(tolerance, ENTER_TOGETHER * worst)
+    return ENTER_TOGETHER * worst
 
 
 @compiled
@@ -124,9 +137,10 @@ def solve_path(
     """
     p, n, steps = len(cov), len(y), len(lambdas)
     room = min(p, 2 * most_active + 8)
-    factor, basis, leverage = np.empty((room, room)), np.empty((room, n)), base_leverage.copy()
+    factor, basis, leverage = np.empty((room, room)), np.empty((room, n), rows.dtype), base_leverage.copy()
     active, beta, goal = np.empty(room, np.int64), np.empty(room), np.empty(room)
     sign, bound, gradient, waiting = np.zeros(p), np.empty(p), cov.copy(), np.empty(p, np.int64)
+    place = np.empty(p, np.int64)
     sizes, members, values = (
         np.empty(steps, np.int64),
         np.empty((steps, room), np.int64),
@@ -149,15 +163,16 @@ def solve_path(
 
         budget = 10 * room + 100  # rounding must not be able to make the search cycle for ever
         while True:
+            block = _gather(gram, active[:count], waiting[:found], place)
             while budget > 0:
                 budget -= 1
                 built, count = _settle(
                     factor, basis, leverage, active, built, count, beta, sign, cov, bound, goal
                 )
                 level = _entry_level(
-                    gram, cov, bound, sign, active, beta, count, waiting[:found], gradient, tolerance
+                    block, place, cov, bound, sign, active[:count], beta, waiting[:found], gradient
                 )
-                before = count
+                level, before = max(level, tolerance), count
                 for j in waiting[:found]:
                     if sign[j] == 0 and abs(gradient[j]) - bound[j] > level and count < room and budget > 0:
                         active[count], beta[count], sign[j] = j, 0.0, np.sign(gradient[j])
@@ -191,7 +206,7 @@ def solve_path(
             violation = max(violation, abs(gradient[j] - bound[j] * sign[j] - ridge * penalty[j] * beta[a]))
         sizes[done], stats[done, RSS], stats[done, VIOLATION] = count, max(rss, 0.0), violation
         if n:
-            residual = y.copy()
+            residual = y.astype(rows.dtype)
             subtract_rows(residual, rows, active, beta, count)
             if strictness > 0:
                 extend_basis(factor, basis, leverage, rows, active, built, count)

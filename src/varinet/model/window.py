@@ -119,8 +119,9 @@ class Window(Centring):
         return max(1.0, float(effects.sum()) / max(len(probes), 1))
 
     @cached_property
-    def _no_rows(self) -> np.ndarray:
-        return np.empty((len(self.x), 0))
+    def rough_rows(self) -> np.ndarray:
+        """In single precision, which is enough to judge a fit and takes half the time."""
+        return self.rows.astype(np.float32)
 
     def path(
         self,
@@ -155,6 +156,7 @@ class Window(Centring):
         by_sample = (loo or trace) and not even
         wanted, size = slice(None if by_sample else 0), self.n_eff / effect
         spare = max(size - len(self.basis), 1.0)
+        rows = self.rough_rows if alpha or not loo else self.rows  # ridge's leave-one-out error is exact
         sizes, members, values, stats, residuals = solve_path(
             self.gram,
             cov,
@@ -163,7 +165,7 @@ class Window(Centring):
             float(alpha),
             np.array(lambdas, dtype=float),
             most,
-            self.rows if by_sample else self._no_rows,
+            rows if by_sample else np.empty((len(cov), 0), np.float32),
             centred[wanted],
             self.leverage[wanted],
             (effect - 1) * self.weights[wanted],
