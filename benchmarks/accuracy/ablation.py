@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from scores import dense_truth, held_out, real_sets, simulated
 
-from varinet.model import compare, planning, posterior, shared
+from varinet.model import compare, planning, shared
 from varinet.model.validation import ROUNDS
 
 SEED = 7000
@@ -34,12 +34,9 @@ VARIANTS = {
     "No 2 standard errors in the weights": (ROUNDS, 0, [(shared, "OPEN_DOOR", 0.0)]),
     "`gic` not averaged over penalties": (ROUNDS, 0, [(compare, "NEIGHBOURS", np.eye(7)[3])]),
     "No own curves": (ROUNDS, 0, [(shared, "PLAUSIBLE", np.inf)]),
-    "No common curve": (ROUNDS, 0, [(shared, "SEARCH", 1e9)]),
+    "No common curve": (ROUNDS, 0, [(shared.SharedEstimator, "_common_curve", lambda *_: [])]),
     "No start of it from a slope": (ROUNDS, 0, [(shared, "DIFFUSE", np.inf)]),
-    "Its passes as strict as the end": (ROUNDS, 0, [(shared, "PASS_STRICTNESS", 0.0)]),
-    "No charge for its search": (ROUNDS, 0, [(shared, "SEARCH", 0)]),
     "No zeros in curves": (ROUNDS, 0, [(shared, "OFF", 0.0)]),
-    "One noise level for all cells": (ROUNDS, 0, [(posterior, "STEADYING", 1e9)]),
 }
 
 

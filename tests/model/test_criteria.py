@@ -147,3 +147,34 @@ def test_patience_loses_little_against_full_paths(shared):
         )
     assert np.mean(np.array(excess) < 1e-9) >= 0.85
     assert np.mean(excess) < 0.002
+
+
+def same_choice_as_the_full_search(x, y, weights, penalty=None):
+    windows_ = [Window(x, w, standardize=True) for w in weights]
+    alphas = (0.1, 0.5, 0.9, 1.0)
+    quick = Chooser(windows_, ["gic_lqa"], alphas).best(y, penalty)
+    # A second criterion needs every fit.
+    full = Chooser(windows_, ["gic_lqa", "aic"], alphas).best(y, penalty)
+    assert len(quick.path.lambdas) == 1 < len(full.path.lambdas)
+    assert (quick.window, quick.alpha) == (full.window, full.alpha)
+    assert quick.score == pytest.approx(full.score, abs=0.01)
+    assert quick.coef == pytest.approx(full.coef, abs=1e-7)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_ruling_fits_out_leaves_the_papers_choice(seed):
+    rng = np.random.default_rng(seed)
+    n, p = rng.integers(40, 330), rng.integers(330, 450)
+    x = rng.standard_t(5, (p, n)) + rng.choice([0, 1, 3]) * rng.normal(size=n)
+    x[7] = x[3]
+    y = rng.choice([0, 1, 5]) * x[: rng.integers(1, 30)].sum(axis=0) + rng.standard_t(4, n)
+    place = rng.uniform(-1, 1, n)
+    same_choice_as_the_full_search(x, y, [np.exp(-(place**2) / b) for b in (1, 0.3, 0.08)])
+
+
+def test_ruling_fits_out_leaves_the_papers_choice_on_real_data(shared):
+    genes = gdsc_expression(shared, "expression_rma").iloc[:300]
+    x = standardise(genes[genes.var().nlargest(400).index]).to_numpy().T
+    for target in range(0, 400, 50):
+        weights = [np.exp(-((x[target + 1] - 0.3) ** 2) / b) for b in (4, 1, 0.2)]
+        same_choice_as_the_full_search(x, x[target], weights, np.where(np.arange(400) == target, np.inf, 1))

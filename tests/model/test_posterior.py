@@ -24,7 +24,7 @@ def test_the_posterior_is_that_of_a_mixture_of_normal_densities(size):
     shapes = Shapes(Space(np.c_[m, np.zeros(n)]), (1.0, 0.05), "fixed")
     y, found = size * np.sin(2 * m) * x + noise, posterior.Departure(x, shapes, shapes.diagonalise(x))
     odds = np.full(found.chance.shape, 0.01)
-    found.update(y, np.ones(n), np.ones(len(found.curve)), 1.0, np.log(odds))
+    found.update(y, np.ones(n), 1.0, np.log(odds))
 
     densities, means = [multivariate_normal.logpdf(y, cov=np.eye(n))], [np.zeros(n)]
     for b, s in np.ndindex(odds.shape):

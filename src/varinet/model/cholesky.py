@@ -82,6 +82,25 @@ def append(factor: np.ndarray, gram: np.ndarray, active: np.ndarray, count: int,
 
 
 @compiled
+def factorise(factor: np.ndarray, gram: np.ndarray, active: np.ndarray, curvature: np.ndarray) -> None:
+    """The factor of all the `active` regulators at once, each with its `curvature`."""
+    count = len(active)
+    if count > 2 * BLOCK and curvature.min() > 1e3 * SMALLEST_PIVOT:  # LAPACK refuses a singular matrix
+        matrix = np.empty((count, count))
+        for a in range(count):
+            row, out = gram[active[a]], matrix[a]
+            for b in range(a + 1):
+                out[b] = row[np.uint64(active[b])]
+            out[a] += curvature[a]
+        lower = np.linalg.cholesky(matrix)
+        for a in range(count):
+            factor[a, : a + 1] = lower[a, : a + 1]
+    else:
+        for a in range(count):
+            append(factor, gram, active, a, curvature[a])
+
+
+@compiled
 def extend_basis(
     factor: np.ndarray,
     basis: np.ndarray,

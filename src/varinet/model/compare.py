@@ -6,11 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from varinet.model.criteria import classical, gic
+from varinet.model.criteria import classical, gic, gic_lqa
+from varinet.model.search import best_by_lqa
 from varinet.model.units import deal
 from varinet.model.window import Path, Window
 
 FOLDS = 10
+MANY_REGULATORS = 100  # with fewer, or fewer than samples, solving every fit is as quick as ruling some out
 NEIGHBOURS = np.array([1, 2, 3, 4, 3, 2, 1]) / 16
 
 
@@ -74,6 +76,9 @@ class Chooser:
         cov: np.ndarray | None = None,
     ) -> dict[str, Choice]:
         """Each criterion's best fit. `strictness` is the factor c of `gic`."""
+        many = max(MANY_REGULATORS, min(window.n_eff for window in self.windows))
+        if tuple(self.criteria) == ("gic_lqa",) and len(self.windows[0].x) >= many:
+            return {"gic_lqa": Choice(*best_by_lqa(self.windows, self.alphas, y, penalty, self.loo), step=0)}
         best: dict[str, Choice] = {}
         for number, window in enumerate(self.windows):
             for alpha in self.alphas:
@@ -117,7 +122,7 @@ class Chooser:
                 scores = gic(path.rss, path.loo, strictness)
                 yield name, _steadied(scores) if self.steady and strictness == 1 else scores
             elif name == "gic_lqa":
-                yield name, n * np.log(2 * np.pi * np.maximum(path.rss, 1e-30) / n) + n + 2 * path.trace
+                yield name, gic_lqa(path.rss, path.trace, n)
             elif name == "cv":
                 yield name, self._cross_validate(number, path, y, penalty, alpha)
             else:

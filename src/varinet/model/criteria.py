@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from varinet.model.cholesky import ZERO, append, extend_basis
+from varinet.model.cholesky import ZERO, extend_basis, factorise, solve, subtract_rows
 from varinet.model.compiling import compiled
 
 
@@ -38,29 +38,34 @@ def lqa_trace(
     Where R is not positive definite the approximation has no maximum, and the result is infinite.
     """
     n, count = len(residual), len(active)
-    factor, basis, leverage = np.empty((count, count)), np.empty((count, n), rows.dtype), np.zeros(n)
-    pull, pulled = 0.0, np.zeros(n)
+    factor, along, pulled = np.empty((count, count)), np.zeros(count), np.zeros(n)
+    factorise(factor, gram, active, curvature)
     for a in range(count):
-        append(factor, gram, active, a, curvature[a])
-    extend_basis(factor, basis, leverage, rows, active, ZERO, count)
-    for a in range(count):
-        direction, along = basis[a], 0.0
+        row, total = rows[active[a]], 0.0
         for i in range(n):
-            along += direction[i] * residual[i]
-        pull += along * along
-        for i in range(n):
-            pulled[i] += along * direction[i]
+            total += row[i] * residual[i]
+        along[a] = total
+    solved = along.copy()
+    solve(factor, solved, count)
+    subtract_rows(pulled, rows, active, -solved, count)
+    pull = (along * solved).sum()
     variance = 1e-30
     for i in range(n):
         variance += residual[i] ** 2 / n
     schur = n / (2 * variance) - pull / variance**2
     if schur <= 0:
         return np.inf
+    basis, leverage = np.empty((count, n), rows.dtype), np.zeros(n)
+    extend_basis(factor, basis, leverage, rows, active, ZERO, count)
     total = -pull / n
     for i in range(n):
         spread = (residual[i] ** 2 / variance - 1) / 2 - (pulled[i] * residual[i] - pull / n) / variance
         total += leverage[i] * residual[i] ** 2 + spread**2 / schur
     return total / variance
+
+
+def gic_lqa(rss: Any, trace: Any, n: float) -> Any:
+    return n * np.log(2 * np.pi * np.maximum(rss, 1e-30) / n) + n + 2 * trace
 
 
 def classical(name: str, rss: np.ndarray, size: np.ndarray, n: float, p: int) -> np.ndarray:

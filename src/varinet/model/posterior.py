@@ -16,7 +16,6 @@ from varinet.model.units import Grouping
 
 SCALES = 8.0 * 4.0 ** np.arange(6)  # s, in squared standard errors of a constant edge
 EXPECTED = 0.25  # curves of a target, before the data are seen
-STEADYING = 10  # samples of average noise that are added to each cell, when its own noise is measured
 SURE = 0.999  # probability from which a curve may lower its own noise, and is no longer overshrunk
 SWEEPS = 4
 
@@ -24,17 +23,19 @@ SWEEPS = 4
 @compiled
 def squared_scores(x: np.ndarray, residual: np.ndarray, main: np.ndarray) -> np.ndarray:
     """Columns x directions: z² for a change of the slope, as if x·residual were equally noisy everywhere."""
-    squared, product = np.empty((len(x), len(main))), np.empty(len(residual))
+    real = x.dtype.type
+    squared, product = np.empty((len(x), len(main))), np.empty(len(residual), real)
+    noise, directions = residual.astype(real), main.astype(real)
     for j in range(len(x)):
-        row, variance = x[j], 1e-300
+        row, variance = x[j], real(1e-37)
         for i in range(len(product)):
-            product[i] = row[i] * residual[i]
-            variance += product[i] ** 2
+            product[i] = row[i] * noise[i]
+            variance += product[i] * product[i]
         for k in range(len(main)):
-            direction, score = main[k], 0.0
+            direction, score = directions[k], real(0)
             for i in range(len(product)):
                 score += product[i] * direction[i]
-            squared[j, k] = score**2 / variance
+            squared[j, k] = score * score / variance
     return squared
 
 
@@ -74,37 +75,27 @@ def _posterior(
 
 @compiled
 def _scores(
-    x: np.ndarray,
-    partial: np.ndarray,
-    noise: np.ndarray,
-    cell: np.ndarray,
-    functions: np.ndarray,
-    level: np.ndarray,
+    x: np.ndarray, partial: np.ndarray, noise: np.ndarray, cell: np.ndarray, functions: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """Each function's score and information, in units of the standard error of a constant, and its square.
 
-    A score's variance is the larger of a sandwich, so that outliers earn no curve, and what the cells' noise
-    `level` gives.
+    A score's variance is the larger of a sandwich, so that outliers earn no curve, and what even noise gives.
     """
-    sums, squares, spreads = np.zeros(len(level)), np.zeros(len(level)), np.zeros(len(level))
+    sums, squares, spreads = np.zeros((3, functions.shape[1]))
     for i in range(len(x)):
         sums[cell[i]] += x[i] * partial[i]
         squares[cell[i]] += x[i] ** 2
         spreads[cell[i]] += (x[i] * noise[i]) ** 2
-    spread, weighted = spreads.sum() + 1e-100, 1e-100
-    for c in range(len(level)):
-        weighted += squares[c] * level[c]
-    error = np.sqrt(spread) / (squares.sum() + 1e-100)
+    spread, total = spreads.sum() + 1e-100, squares.sum() + 1e-100
+    error = np.sqrt(spread) / total
     scores, information = np.empty(len(functions)), np.empty(len(functions))
     for k in range(len(functions)):
-        score = size = sandwich = expected = 0.0
-        for c in range(len(level)):
-            f = functions[k, c]
+        score = size = sandwich = 0.0
+        for c, f in enumerate(functions[k]):
             score += f * sums[c]
             size += f * f * squares[c]
             sandwich += f * f * spreads[c]
-            expected += f * f * squares[c] * level[c]
-        precision = size * error / (max(sandwich, expected * spread / weighted) + 1e-200)
+        precision = size * error / (max(sandwich, size * spread / total) + 1e-200)
         scores[k], information[k] = score * precision, size * error * precision
     return scores, information, error**2
 
@@ -130,13 +121,12 @@ class Departure:
         self,
         partial: np.ndarray,
         noise: np.ndarray,
-        level: np.ndarray,
         inflation: float,
         log_odds: np.ndarray,
     ) -> None:
         """`partial` is what the other edges leave of the target. The `noise` is too small by `inflation`."""
         cell = self.shapes.cell
-        scores, information, variance = _scores(self.x, partial, noise, cell, self._functions, level)
+        scores, information, variance = _scores(self.x, partial, noise, cell, self._functions)
         scores /= inflation**0.5
         self.chance, gain = _posterior(scores, information, self.shapes.owner, log_odds)
         self.probability, self.freedom = float(self.chance.sum()), float(gain @ information)
@@ -154,8 +144,6 @@ def prior_odds(departures: Collection[Departure], columns: int) -> float:
 def settle(departures: list[Departure], residual: np.ndarray, columns: int, units: Grouping | None) -> None:
     """Update the departures, which were picked from so many `columns`. `residual` is what they leave."""
     n, shapes = len(residual), departures[0].shapes
-    level = np.bincount(shapes.cell, residual**2) / np.mean(residual**2 + 1e-300) + STEADYING
-    level /= np.bincount(shapes.cell) + STEADYING
     effects = [
         units.slope_effect(d.x, residual + d.fitted, shapes.main) if units else 1.0 for d in departures
     ]
@@ -170,7 +158,6 @@ def settle(departures: list[Departure], residual: np.ndarray, columns: int, unit
             departure.update(
                 partial,
                 noise,
-                level,
                 flattered * effect,
                 log_shares + (0 if departure.expected else log_odds),
             )

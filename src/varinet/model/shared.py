@@ -5,11 +5,14 @@ where all follow one. The lasso gives a, and empirical Bayes the curves, in turn
 """
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from varinet.model.cholesky import subtract_rows
 from varinet.model.compare import Choice, Chooser
 from varinet.model.criteria import gic
 from varinet.model.posterior import Departure, prior_odds, quick_evidence, settle, squared_scores
@@ -24,11 +27,9 @@ OPEN_DOOR = 2.0  # standard errors added to each coefficient in its weight, so t
 PLAUSIBLE = 0.05  # quick odds of a curve from which it is worked out
 DIFFUSE = 3.0  # standard errors by which the regulators' slopes together must exceed chance
 CHARGE = 4.0  # in n log error, for each degree of freedom of a curve, when forms are compared
-SEARCH = 2  # degrees of freedom that a common curve is charged for its loadings' search
 OFF = 2.2  # standard errors within which a curve may be set to zero
 NEWCOMERS = 300  # regulators that one pass may take up
 PASSES = 12
-PASS_STRICTNESS = 2.0  # while a common curve is sought: enough to sharpen it, and keeps weak edges
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,14 @@ class Fit:
         return self.size * gic(rss, self.choice.loo, strictness) + charge * self.freedom
 
 
+class Start(NamedTuple):
+    """A target's plain lasso, from which all its other fits set out."""
+
+    y: np.ndarray
+    penalty: np.ndarray
+    choice: Choice
+
+
 class SharedEstimator:
     """Holds what the targets of one problem share. Genes are as `window.centre` gives them."""
 
@@ -63,29 +72,49 @@ class SharedEstimator:
         self.problem, self.plan, self.n = problem, plan, problem.space.n
         self.window = Window(problem.x, z=unpenalised_terms(problem, plan.trend), units=problem.units)
         self.x, self._chooser = self.window.rows, self._chooser_for(self.window)
-        # Reweighted fits reuse the data that chose their regulators, which leave-one-out does not see.
-        self._strictness = 0.5 * np.log(self.n) if plan.rounds else 1.0
         self._functions: dict[int, np.ndarray] = {}
 
     @cached_property
     def shapes(self) -> Shapes:
         return Shapes(self.problem.space, self.plan.bandwidths, self.plan.settings.kernel)
 
-    def tune(self, target: int, with_curves: bool = True, called: Sequence[int] = ()) -> Recipe:
-        """A test has found the edges from the `called` regulators to change: they start at even odds."""
-        own, y, rounds = (
-            self.problem.own[target],
-            self.window.centre(self.problem.y[target]),
-            self.plan.rounds,
-        )
+    @property
+    def _strictness(self) -> float:
+        """Reweighted fits reuse the data that chose their regulators, which leave-one-out does not see."""
+        return 0.5 * np.log(self.n) if self.plan.rounds else 1.0
+
+    def reweighted(self, rounds: int) -> Self:
+        other = copy(self)
+        other.plan = replace(self.plan, rounds=rounds)
+        return other
+
+    def start(self, target: int) -> Start:
         penalty = np.where(self.window.usable, penalty_factors(self.problem, target, self.plan.trust), np.inf)
-        first = self._chooser.best(
-            self.problem.y[target], penalty, cov=self.window.gram[own] if own >= 0 else None
+        y, own = self.problem.y[target], self.problem.own[target]
+        choice = self._chooser.best(y, penalty, cov=self.window.gram[own] if own >= 0 else None)
+        return Start(y, penalty, choice)
+
+    def selected(self, target: int) -> np.ndarray:
+        """The regulators of the target's fit without curves."""
+        return np.flatnonzero(self._constant(self.start(target)).coef)
+
+    def _constant(self, start: Start) -> Choice:
+        return self._lasso(
+            self._chooser, start.y * self.window.root, start.penalty, self.plan.rounds, start.choice
         )
-        plain = self._fit(y, first)
-        pooled = self._fit(y, self._lasso(self._chooser, y, penalty, rounds, first)) if rounds else plain
-        if not with_curves or not self.plan.bandwidths or self.problem.space.is_flat:
-            return self._recipe(pooled, pooled)
+
+    def tune(self, target: int, called: Sequence[int] = ()) -> Recipe:
+        """A test has found the edges from the `called` regulators to change: they start at even odds."""
+        return self.recipes(self.start(target), called)[0]
+
+    def recipes(self, start: Start, called: Sequence[int] = ()) -> tuple[Recipe, Recipe]:
+        """A target's best fit, and its best without curves."""
+        y, penalty, rounds = self.window.centre(start.y), start.penalty, self.plan.rounds
+        plain = self._fit(y, start.choice)
+        pooled = self._fit(y, self._constant(start)) if rounds else plain
+        constant = self._recipe(pooled, pooled)
+        if not self.plan.bandwidths or self.problem.space.is_flat:
+            return constant, constant
 
         squared = self._squared_scores(plain, penalty)
         curves = self._own_curves(y, penalty, plain, squared, called)
@@ -100,13 +129,9 @@ class SharedEstimator:
             fits += self._common_curve(y, penalty, plain, self.shapes.main[0], None)
         size = plain.size
         best = min(
-            fits,
-            key=lambda fit: (
-                fit.score(self._strictness, 0) * size / fit.size
-                + CHARGE * (fit.freedom + SEARCH * bool(fit.common))
-            ),
+            fits, key=lambda fit: fit.score(self._strictness, 0) * size / fit.size + CHARGE * fit.freedom
         )
-        return self._recipe(best, pooled)
+        return constant if best is pooled else self._recipe(best, pooled), constant
 
     def _chooser_for(self, window: Window) -> Chooser:
         settings = self.plan.settings
@@ -119,7 +144,6 @@ class SharedEstimator:
         penalty: np.ndarray,
         rounds: int,
         start: Choice | None = None,
-        strictness: float = 0.0,
     ) -> Choice:
         """The criterion's choice, or `start`, with the penalty then reweighted `rounds` times."""
         y = y / self.window.root
@@ -127,13 +151,14 @@ class SharedEstimator:
         for _ in range(rounds):
             error = np.sqrt(choice.loo * choice.path.design_effect / self.n)
             choice = chooser.best(
-                y, penalty / (np.abs(choice.coef) + OPEN_DOOR * error + 1e-9), strictness or self._strictness
+                y, penalty / (np.abs(choice.coef) + OPEN_DOOR * error + 1e-9), self._strictness
             )
         return choice
 
     def _times(self, coef: np.ndarray) -> np.ndarray:
-        used = np.flatnonzero(coef)
-        return coef[used] @ self.x[used]
+        used, total = np.flatnonzero(coef), np.zeros(self.n)
+        subtract_rows(total, self.x, used, -coef[used], len(used))
+        return total
 
     def _centred(self, values: np.ndarray) -> np.ndarray:
         return values - values @ self.window.basis.T @ self.window.basis
@@ -143,7 +168,7 @@ class SharedEstimator:
 
     def _squared_scores(self, fit: Fit, penalty: np.ndarray) -> np.ndarray:
         effect = self.window.design_effect(fit.residual * self.shapes.main[0], penalty)
-        return squared_scores(self.x, fit.residual, self.shapes.main) / effect
+        return squared_scores(self.window.rough_rows, fit.residual, self.shapes.main) / effect
 
     @cached_property
     def _chance(self) -> float:
@@ -191,12 +216,12 @@ class SharedEstimator:
         """Alternate between the edges that follow a `shape` and the curve that they follow."""
         best, rounds = np.inf, self.plan.rounds
         for number in range(PASSES, 0, -1):
-            gradient = np.abs(self.x @ (shape * fit.residual))
+            gradient = np.abs(self.window.rough_rows @ (shape * fit.residual).astype(np.float32))
             tried = np.union1d(np.flatnonzero(fit.coef), np.argsort(-gradient, kind="stable")[:NEWCOMERS])
             columns = self.x[tried] * (shape / self.window.root)
             chooser = self._chooser_for(Window(columns, z=self.window.z, units=self.problem.units))
             plain = self._lasso(chooser, y, penalty[tried], 0)
-            choice = self._lasso(chooser, y, penalty[tried], min(rounds, 1), plain, PASS_STRICTNESS)
+            choice = self._lasso(chooser, y, penalty[tried], min(rounds, 1), plain)
             fit = self._following(y, shape, tried, choice, common)
             if common and (fit.score() > best - 1 or number == 1):
                 break

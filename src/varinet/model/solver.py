@@ -8,7 +8,7 @@ sign, add those that most violate optimality, and stop when none does.
 
 import numpy as np
 
-from varinet.model.cholesky import ZERO, append, extend_basis, remove, solve, subtract_rows
+from varinet.model.cholesky import ZERO, append, extend_basis, factorise, remove, solve, subtract_rows
 from varinet.model.compiling import compiled
 from varinet.model.criteria import gic, leave_one_out, lqa_trace
 
@@ -115,6 +115,7 @@ def solve_path(
     alpha: float,
     lambdas: np.ndarray,
     most_active: int,
+    start: np.ndarray,
     rows: np.ndarray,
     y: np.ndarray,
     base_leverage: np.ndarray,
@@ -125,6 +126,8 @@ def solve_path(
     patience: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Solve at each of the falling `lambdas`. An infinite penalty weight leaves a regulator out.
+
+    `start` is a guess at the first fit, or empty.
 
     `rows` (regulators x samples), `y` and `base_leverage` hold the samples whose leave-one-out residuals
     are wanted, and may hold none. The path ends early past `most_active` regulators, or after `patience`
@@ -150,6 +153,14 @@ def solve_path(
     tolerance = TOLERANCE * np.sqrt(variance)
     built = count = done = stale = best_count = ZERO
     best = np.inf
+    for j in np.flatnonzero(start)[:room]:
+        active[count], beta[count] = j, start[j]
+        if alpha == 1:
+            append(factor, gram, active, count, 0.0)
+        if alpha < 1 or factor[count, count] ** 2 > SPANNED * gram[j, j]:
+            sign[j] = np.sign(start[j])
+            count += 1
+    subtract_rows(gradient, gram, active, beta, count)
 
     for lam in lambdas:
         ridge = lam * (1 - alpha)
@@ -157,8 +168,7 @@ def solve_path(
             bound[j] = lam * alpha * penalty[j] if penalty[j] < np.inf else np.inf
         if ridge > 0:  # the diagonal moves with λ, so the factor cannot be carried over
             built, leverage = ZERO, base_leverage.copy()
-            for a in range(count):
-                append(factor, gram, active, a, ridge * penalty[active[a]])
+            factorise(factor, gram, active[:count], ridge * penalty[active[:count]])
         found = _near_bound(gradient, bound, sign, waiting)
 
         budget = 10 * room + 100  # rounding must not be able to make the search cycle for ever
@@ -215,7 +225,7 @@ def solve_path(
             if with_trace:
                 for a in range(count):
                     goal[a] = bound[active[a]] / max(abs(beta[a]), 1e-100) + ridge * penalty[active[a]]
-                stats[done, TRACE] = lqa_trace(gram, rows, active[:count], goal, residual)
+                stats[done, TRACE] = lqa_trace(gram, rows, active[:count], goal[:count], residual)
         elif spare > 0:
             stats[done, LOO] = rss / max(1 - count / spare, 1e-6) ** 2
         score = gic(rss, stats[done, LOO], strictness)

@@ -26,7 +26,10 @@ def stability(problem: Problem, plan: Plan, varying: np.ndarray, progress: Progr
             selected = [curves.regulators for curves in fit(half, plan, tune(half, plan), anchors)]
         else:
             estimator = SharedEstimator(half, plan)
-            selected = [estimator.tune(target, curves).regulators for target, curves in enumerate(varying)]
+            selected = [
+                estimator.tune(target).regulators if curves else estimator.selected(target)
+                for target, curves in enumerate(varying)
+            ]
         for target, regulators in enumerate(selected):
             counts[target, regulators] += 1
         progress(repeat + 1, repeats)

@@ -1,5 +1,6 @@
 """Cross-validate the whole procedure on some targets: to choose how sparse it is, and for the verdict."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -7,7 +8,8 @@ import numpy as np
 
 from varinet.model.fitting import coefficients, fit, tune
 from varinet.model.predict import Predictor
-from varinet.model.problem import Mapper, Plan, Problem, Progress
+from varinet.model.problem import Mapper, Plan, Problem, Progress, Recipe
+from varinet.model.shared import SharedEstimator
 from varinet.model.space import Space
 from varinet.model.units import deal, standard_error
 
@@ -18,21 +20,41 @@ CLEARLY = 3.5  # standard errors
 POINTS = {"shared": 48, "local": 16}  # at which each fold is fitted
 
 
-def held_out_errors(plan: Plan, split: tuple[Problem, Problem]) -> np.ndarray:
-    """Squared errors, targets x test samples."""
-    train, test = split
-    recipes = tune(train, plan)
+def _errors(plan: Plan, train: Problem, test: Problem, tuned: list[Recipe]) -> np.ndarray:
+    """Fits x targets x test samples: squared errors. `tuned` holds all targets' recipes for each fit in turn."""
     space, positions = train.space, test.space.positions
     cell, points = space.cells(POINTS[plan.settings.estimator])
-    carry, share = space.interpolation(points, positions), np.bincount(cell) / space.n
+    carry, share = space.interpolation(points, positions).toarray(), np.bincount(cell) / space.n
     predictor = Predictor(train, plan, test.x, positions, test.z)
-    errors = np.empty(test.y.shape)
-    for target, (recipe, curves) in enumerate(zip(recipes, fit(train, plan, recipes, points), strict=True)):
-        edges = coefficients(recipe, curves)
-        there = replace(edges, values=(carry @ edges.values.T).T)
+    errors = np.empty((len(tuned), test.space.n))
+    for row, (recipe, curves) in enumerate(zip(tuned, fit(train, plan, tuned, points), strict=True)):
+        edges, target = coefficients(recipe, curves), row % len(test.y)
+        there = replace(edges, values=edges.values @ carry.T)
         predicted = predictor.predict(target, there, edges.values @ share, recipe.bandwidth, recipe.loo)
-        errors[target] = (test.y[target] - predicted) ** 2
-    return errors
+        errors[row] = (test.y[target] - predicted) ** 2
+    return errors.reshape(-1, *test.y.shape)
+
+
+def _fold(plan: Plan, problem: Problem, left_out: np.ndarray) -> np.ndarray:
+    """Errors with and without curves; for the default estimator, then the same again with reweighting."""
+    train, test = problem.in_samples(~left_out), problem.in_samples(left_out)
+    if plan.settings.estimator == "local":
+        fits = plan, _flat(plan)
+        return np.vstack([_errors(own, train, test, tune(train, own)) for own in fits])
+    estimator = SharedEstimator(train, plan)
+    starts = map(estimator.start, range(len(train.y)))
+    tuned = [(*estimator.recipes(own), *estimator.reweighted(ROUNDS).recipes(own)) for own in starts]
+    return _errors(plan, train, test, [recipe for fits in zip(*tuned, strict=True) for recipe in fits])
+
+
+def _pooled_fold(plan: Plan, problem: Problem, left_out: np.ndarray) -> np.ndarray:
+    problem = replace(problem, space=Space(np.zeros((problem.space.n, 1))))
+    train, test = problem.in_samples(~left_out), problem.in_samples(left_out)
+    return _errors(_flat(plan), train, test, tune(train, _flat(plan)))
+
+
+def _flat(plan: Plan) -> Plan:
+    return replace(plan, settings=plan.settings.model_copy(update={"estimator": "shared"}), bandwidths=())
 
 
 def validate(problem: Problem, plan: Plan, progress: Progress, mapper: Mapper) -> Plan:
@@ -45,25 +67,21 @@ def validate(problem: Problem, plan: Plan, progress: Progress, mapper: Mapper) -
     # With few targets more folds are cheap, and judge the procedure nearer to the real sample size.
     folds = 2 * FOLDS if len(problem.y) < FOLDS else FOLDS
     fold = deal(problem.space.n, folds, settings.seed, problem.units, problem.space.order)
-    splits = [(problem.in_samples(fold != k), problem.in_samples(fold == k)) for k in np.unique(fold)]
     units = None if problem.units is None else problem.units[np.argsort(fold, kind="stable")]
 
-    def errors(trial: Plan, splits: list[tuple[Problem, Problem]] = splits) -> np.ndarray:
-        return np.hstack(list(mapper(partial(held_out_errors, trial), splits)))
+    def errors(of_fold: Callable[[Plan, Problem, np.ndarray], np.ndarray]) -> np.ndarray:
+        parts = mapper(partial(of_fold, plan, problem), np.unique(fold)[:, None] == fold)
+        return np.concatenate(list(parts), axis=2)
 
-    varying = errors(plan)
-    progress(1, 3)
-    if settings.estimator == "shared":
-        # Reweighting leaves far fewer false edges, so it stands unless it clearly predicts worse.
-        reweighted = errors(replace(plan, rounds=ROUNDS))
-        if not _clearly_worse(reweighted, varying, units):
-            plan, varying = replace(plan, rounds=ROUNDS), reweighted
+    varying, intercept, *reweighted = errors(_fold)
+    # Reweighting leaves far fewer false edges, so it stands unless it clearly predicts worse.
+    if reweighted and not _clearly_worse(reweighted[0], varying, units):
+        plan, (varying, intercept) = replace(plan, rounds=ROUNDS), reweighted
     progress(2, 3)
     if not settings.validate_fit:
         return plan
 
-    flat = replace(plan, settings=settings.model_copy(update={"estimator": "shared"}), bandwidths=())
-    intercept, pooled = errors(flat), errors(flat, [(_pool(train), _pool(test)) for train, test in splits])
+    (pooled,) = errors(_pooled_fold)
     progress(3, 3)
     verdict: dict[str, float | int | None] = {
         "error_varying": float(varying.mean()),
@@ -82,7 +100,3 @@ def _clearly_worse(errors: np.ndarray, others: np.ndarray, units: np.ndarray | N
         by_sample.mean() > CLEARLY * standard_error(by_sample, units)
         or by_target.sum() > CLEARLY * np.sqrt(len(by_target))
     )
-
-
-def _pool(problem: Problem) -> Problem:
-    return replace(problem, space=Space(np.zeros((problem.space.n, 1))))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,16 @@ MANY_SAMPLES = 2000  # from this effective size on, leverages are small enough t
 PROBES = 64  # regulators on which a target's design effect is measured
 CONSTANT = 1e-8  # a regulator that keeps less of its variance than this in a window is left out there
 TOO_QUIET = 1e-3  # the same where the window restandardises, which would magnify what is left
+
+
+class Posed(NamedTuple):
+    """One target in one window."""
+
+    centred: np.ndarray
+    cov: np.ndarray
+    variance: float
+    penalty: np.ndarray
+    effect: float
 
 
 @dataclass(frozen=True)
@@ -89,18 +100,17 @@ class Window(Centring):
         self.x, self.standardize, self.units = x, standardize, units
         self.grouping = None if units is None else Grouping(units)
         self.rows, self._pseudo_rows = self._project(x)
-        self.gram = self.rows @ self.rows.T
-        if shrink is not None:
-            self.gram += self._pseudo_rows @ self._pseudo_rows.T
-        variance = self.gram.diagonal()
-        floor = (TOO_QUIET if standardize else CONSTANT) * x.var(axis=1)
+        variance = sum(np.einsum("ij,ij->i", rows, rows) for rows in (self.rows, self._pseudo_rows))
+        spread = np.einsum("ij,ij->i", x, x) / x.shape[1] - x.mean(axis=1) ** 2
+        floor = (TOO_QUIET if standardize else CONSTANT) * spread
         self.usable = variance > np.maximum(floor, 1e-20 * x[:, 0] ** 2)
         self.scale = np.ones(len(x))
         if standardize:
             self.scale = np.sqrt(np.where(self.usable, variance, 1.0))
             self.rows /= self.scale[:, None]
             self._pseudo_rows /= self.scale[:, None]
-            self.gram /= np.outer(self.scale, self.scale)
+        whole = self.rows if shrink is None else np.hstack([self.rows, self._pseudo_rows])
+        self.gram = whole @ whole.T
 
     def penalty(self, without: int = -1) -> np.ndarray:
         """Equal penalty weights, leaving out one regulator: the target itself."""
@@ -123,6 +133,29 @@ class Window(Centring):
         """In single precision, which is enough to judge a fit and takes half the time."""
         return self.rows.astype(np.float32)
 
+    @cached_property
+    def rough_gram(self) -> np.ndarray:
+        return self.gram.astype(np.float32)
+
+    def pose(self, y: np.ndarray, penalty: np.ndarray | None, cov: np.ndarray | None = None) -> Posed:
+        centred, pseudo = self._project(y)
+        if cov is None:
+            cov = self.rows @ centred + self._pseudo_rows @ pseudo
+        penalty = np.where(self.usable, 1.0 if penalty is None else penalty, np.inf)
+        variance = float(centred @ centred + pseudo @ pseudo)
+        return Posed(centred, cov, variance, penalty, self.design_effect(centred, penalty))
+
+    def steps(self, posed: Posed, alpha: float, deep: bool = False) -> tuple[np.ndarray, int]:
+        """A path's penalties, from the largest that selects anything downwards, and its most regulators."""
+        cov, penalty = posed.cov, posed.penalty
+        top = max(np.max(np.abs(cov) / np.where(penalty > 0, penalty, np.inf), initial=0.0), 1e-12)
+        steps = 72 if deep else 43 if len(cov) < self.n_eff else 30
+        # Mixing in ridge raises the top of the path; its foot stays, so the steps lengthen.
+        widen = 1 / max(alpha, 1e-3)
+        # Beyond this, regulators outnumber the samples that carry any weight.
+        most = min(len(cov), int(2 * self.n_eff)) if alpha else len(cov)
+        return top * widen * (STEP / widen ** (1 / steps)) ** np.arange(steps), most
+
     def path(
         self,
         y: np.ndarray,
@@ -134,24 +167,32 @@ class Window(Centring):
         loo: bool = True,
         trace: bool = False,
         strictness: float | None = None,
-        most: int | None = None,
     ) -> Path:
-        """Fit `y` at each penalty, by default from the largest that selects anything downwards.
+        """Fit `y` at each penalty, by default at its `steps`.
 
         `cov` is `rows @ centre(y)`, for callers that compute it for many targets at once. `loo` and `trace`
         ask for what `gic` and `gic_lqa` need. Given a `strictness`, the path ends once `gic` has stopped
-        improving. It also ends before more than `most` regulators are active.
+        improving.
         """
-        centred, pseudo = self._project(y)
-        if cov is None:
-            cov = self.rows @ centred + self._pseudo_rows @ pseudo
-        penalty = np.where(self.usable, 1.0 if penalty is None else penalty, np.inf)
-        most = min(most or len(cov), len(cov) if alpha < 1 else min(len(cov), len(y)))
+        posed, most = self.pose(y, penalty, cov), len(self.x)
         if lambdas is None:
-            lambdas = self._lambdas(cov, penalty, alpha, deep=strictness is not None)
-            if alpha > 0:  # beyond this, regulators outnumber the samples that carry any weight
-                most = min(most, int(2 * self.n_eff))
-        effect = self.design_effect(centred, penalty)
+            lambdas, most = self.steps(posed, alpha, deep=strictness is not None)
+        return self.solve(posed, alpha, lambdas, loo, trace, strictness, most)
+
+    def solve(
+        self,
+        posed: Posed,
+        alpha: float,
+        lambdas: np.ndarray,
+        loo: bool,
+        trace: bool = False,
+        strictness: float | None = None,
+        most: int | None = None,
+        start: np.ndarray | None = None,
+    ) -> Path:
+        """The path ends before more than `most` regulators are active. `start` is a guess at its first fit."""
+        centred, cov, variance, penalty, effect = posed
+        most = min(most or len(cov), len(cov) if alpha < 1 else len(centred))
         even = loo and not trace and alpha == 1 and self.n_eff >= MANY_SAMPLES
         by_sample = (loo or trace) and not even
         wanted, size = slice(None if by_sample else 0), self.n_eff / effect
@@ -160,11 +201,12 @@ class Window(Centring):
         sizes, members, values, stats, residuals = solve_path(
             self.gram,
             cov,
-            float(centred @ centred + pseudo @ pseudo),
+            variance,
             penalty,
             float(alpha),
             np.array(lambdas, dtype=float),
             most,
+            np.empty(0) if start is None else start,
             rows if by_sample else np.empty((len(cov), 0), np.float32),
             centred[wanted],
             self.leverage[wanted],
@@ -185,10 +227,3 @@ class Window(Centring):
             return residual * size / max(spare - sizes[step], 1e-6)
 
         return Path(lambdas[: len(sizes)], sizes, members, values, stats, self.scale, held_out, effect)
-
-    def _lambdas(self, cov: np.ndarray, penalty: np.ndarray, alpha: float, deep: bool) -> np.ndarray:
-        top = max(np.max(np.abs(cov) / np.where(penalty > 0, penalty, np.inf), initial=0.0), 1e-12)
-        steps = 72 if deep else 43 if len(cov) < self.n_eff else 30
-        # Mixing in ridge raises the top of the path; its foot stays, so the steps lengthen.
-        widen = 1 / max(alpha, 1e-3)
-        return top * widen * (STEP / widen ** (1 / steps)) ** np.arange(steps)
