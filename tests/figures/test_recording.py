@@ -14,8 +14,9 @@ from varinet.figures.style import panels
 def drawn():
     rng = np.random.default_rng(0)
     with panels(2, 2, (5, 4)) as (figure, axes):
-        axes[0].plot(rng.normal(size=30), "o--", label="a line that leaves the axes")
+        axes[0].plot(rng.normal(size=30), "o-", label="a line that leaves the axes")
         axes[0].set(ylim=(-1, 1), ylabel="turned text", title="Two\nlines")
+        axes[0].plot([0, 5], [-0.8, -0.8], "--")
         axes[0].text(3, 0, " ")
         axes[0].legend()
         axes[1].imshow(rng.random((3, 4)), aspect="auto")

@@ -65,3 +65,10 @@ def test_saved_axis_labels_stay_clear_of_their_ticks_and_on_the_page(tmp_path):
         box = axis.label.get_window_extent()
         assert box.x0 >= 0 and box.y0 >= 0
         assert not any(box.overlaps(tick.get_window_extent()) for tick in axis.get_ticklabels())
+
+
+def test_the_user_s_settings_for_saving_change_no_figure(tmp_path):
+    save(draw(), tmp_path / "plain", pd.DataFrame())
+    with mpl.rc_context({"savefig.bbox": "tight", "savefig.transparent": True, "figure.autolayout": True}):
+        save(draw(), tmp_path / "theirs", pd.DataFrame())
+    assert (tmp_path / "plain.png").read_bytes() == (tmp_path / "theirs.png").read_bytes()

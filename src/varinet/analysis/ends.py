@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from varinet.inputs.columns import is_class
 
 if TYPE_CHECKING:
@@ -105,5 +107,6 @@ def _is_response(model: NetworkProfiler) -> bool:
     """A drug from an official screen, or an IC50. All of those measures rise with resistance."""
     (column,) = model.modulator_.sources
     notes = model.data_.notes
-    screened = (notes["kind"] == "column") & (notes["action"] == "read") & (notes["name"] == column)
-    return bool(screened.any() or _IC50.fullmatch(column))
+    own = np.flatnonzero(notes["name"].array == column)
+    screened = any(notes["kind"].iat[row] == "column" and notes["action"].iat[row] == "read" for row in own)
+    return screened or bool(_IC50.fullmatch(column))

@@ -28,7 +28,7 @@ def recorded(figure: Figure, dpi: float) -> Figure:
         figure.draw(recorder)
     finally:
         figure.set_canvas(canvas)
-    playback = Figure(tuple(figure.get_size_inches()), dpi, frameon=False, layout="none")
+    playback = Figure(tuple(figure.get_size_inches()), dpi, frameon=False)
     playback.add_artist(_Playback(recorder.steps))
     return playback
 
@@ -100,7 +100,7 @@ class _Playback(Artist):
             if name in ("draw_text", "draw_image"):
                 args[1:3] = args[1] * scale, args[2] * scale
             if name == "draw_text" and isinstance(renderer, RendererAgg):
-                _fill_letters(renderer, *args, options.get("ismath", False))
+                _fill_letters(renderer, *args, **options)
                 continue
             if name == "draw_text" and renderer.flipy():
                 args[2] = renderer.get_canvas_width_height()[1] - args[2]
@@ -115,7 +115,8 @@ def _fill_letters(
     text: str,
     font: FontProperties,
     angle: float,
-    ismath: Any,
+    ismath: Any = False,
+    **_: Any,
 ) -> None:
     """Agg's own way shapes each text anew, and renders it a letter at a time."""
     scale = renderer.points_to_pixels(font.get_size_in_points()) / text_to_path.FONT_SCALE
@@ -127,7 +128,8 @@ def _fill_letters(
 
 @lru_cache(maxsize=1024)
 def _outline(text: str, font: FontProperties, ismath: Any) -> Path:
-    return Path(*text_to_path.get_text_path(font, text, ismath))
+    vertices, codes = text_to_path.get_text_path(font, text, ismath)
+    return Path(vertices, codes)
 
 
 def _scaled(value: Any, scale: float, renderer: RendererBase) -> Any:
@@ -140,6 +142,7 @@ def _scaled(value: Any, scale: float, renderer: RendererBase) -> Any:
     if scale != 1:
         if box := value.get_clip_rectangle():
             context.set_clip_rectangle(Bbox(box.get_points() * scale))
+        path: Any  # a plain path, whatever matplotlib's annotation says
         path, transform = value.get_clip_path()
         if path is not None:
             context.set_clip_path(TransformedPath(path, _scaled(transform, scale, renderer)))

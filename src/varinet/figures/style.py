@@ -50,6 +50,9 @@ STYLE: dict[Any, Any] = {
     "lines.linewidth": 1.5,
     "legend.frameon": False,
     "legend.fontsize": FONT_SIZE,
+    "savefig.bbox": "standard",  # a recording has no extent to crop to
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
     "svg.fonttype": "none",  # labels stay editable
     "svg.hashsalt": "varinet",  # the same figure gives the same bytes

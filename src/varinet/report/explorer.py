@@ -70,7 +70,8 @@ def explorer_data(
             genes[gene] |= facts
     for gene, values in room.take(_expression(model, ids, samples), 0.55, least=2 * len(drawn)):
         genes[gene]["expression"] = values
-    view["curves"] = list(room.take(_curves(model, held, samples), 0.7, least=len(drawn)))
+    at_once = len(drawn) + max(int(0.7 * room.left / (BYTES_PER_VALUE * len(samples))), 1)
+    view["curves"] = list(room.take(_curves(model, held, samples, at_once), 0.7, least=len(drawn)))
     if len(held) and not is_pooled(model):
         most = room.left / (3 * (40 + BYTES_PER_VALUE * max(30, len(axis.classes or []))))
         view |= _bands(model, axis, held.head(max(len(drawn), min(int(most), MOST_BANDS))))
@@ -197,11 +198,16 @@ def _expression(model: NetworkProfiler, genes: pd.Index, samples: pd.Index) -> I
             yield gene, [middle, pack(values - middle, 1)]
 
 
-def _curves(model: NetworkProfiler, edges: pd.DataFrame, samples: pd.Index) -> Iterator[tuple[int, Any]]:
-    """The row and the strengths of each edge that is not the same everywhere."""
+def _curves(
+    model: NetworkProfiler, edges: pd.DataFrame, samples: pd.Index, at_once: int
+) -> Iterator[tuple[int, Any]]:
+    """The row and the strengths of each edge that is not the same everywhere.
+
+    Each reading may pass through all stored curves, so `at_once` is about as many as the page has room for.
+    """
     moving = np.flatnonzero((edges["low"] != edges["high"]) | (edges["low"] != edges["pooled"]))
-    for start in range(0, len(moving), BLOCK):
-        block = moving[start : start + BLOCK]
+    for start in range(0, len(moving), at_once):
+        block = moving[start : start + at_once]
         yield from zip(block.tolist(), map(pack, model.curves(edges.iloc[block], samples)), strict=True)
 
 
