@@ -101,7 +101,7 @@ def test_quick_scores_are_those_of_a_regression_for_each_pair():
     x = rng.normal(size=(10, 4)) @ rng.normal(size=(4, 500)) + rng.normal(size=(10, 500))
     pairs = Pairs(genes := genes_of(x, np.c_[rng.normal(size=500), np.zeros(500)]))
     phi, r = genes.contrasts[0].phi, genes.r.astype(float)
-    together, direct = pairs.quick(genes.contrasts[0])
+    together, direct = pairs.quick(np.arange(100)).each[:, 0].reshape(2, 10, 10)
     assert (pairs.adjusters[:-1] >= 0).sum() > 15
     for k, j in zip(*np.nonzero(pairs.testable), strict=True):
         others = [a for a in pairs.adjusters[k] if a not in (-1, j)]

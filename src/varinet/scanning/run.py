@@ -19,9 +19,9 @@ from varinet.inputs.notes import short
 from varinet.inputs.prior import GivenPrior, with_prior
 from varinet.inputs.units import found_units
 from varinet.model.scan import limits
-from varinet.model.scan.coexpression import coexpression, whole_network
+from varinet.model.scan.coexpression import coexpression, exact_z, whole_network
 from varinet.model.scan.direct import Direct, plain_z
-from varinet.model.scan.matrix import calibrate
+from varinet.model.scan.matrix import calibration
 from varinet.scanning import tables
 from varinet.scanning.confounders import confounders
 from varinet.scanning.gene_sets import ChosenSets, choose_sets
@@ -56,7 +56,9 @@ def scan(
     """
     if modulators is None:
         raise InputError("modulators: a scan needs at least one. Give a Series or a DataFrame.")
-    cohort = align_cohort(expression, modulators, regulators, targets, covariates, units, cleaning)
+    cohort = align_cohort(
+        expression, modulators, regulators, targets, covariates, units=units, cleaning=cleaning
+    )
     cohort = with_prior(cohort, prior, prior_only)
     if all(map(cohort.problem, cohort.modulators)):
         raise InputError(cohort.problem(next(iter(cohort.modulators))))
@@ -113,17 +115,18 @@ def scan_dataset(data: Dataset, sets: ChosenSets) -> Scanned:
     if why := _untestable(scanner):
         return Scanned(unscanned(name, samples, why, **facts), None)
     pairs = scanner.pairs
-    correlations, slopes = map(list, zip(*map(pairs.quick, scanner.contrasts), strict=True))
-    if why := _dependent(scanner, slopes[0]):
+    some = pairs.sample(limits.SAMPLED)
+    scale = calibration(pairs, partial(exact_z, scanner.genes), partial(plain_z, pairs))
+    quick = pairs.quick(np.r_[some, scanner.wiring.places], scale)
+    if why := _dependent(scanner, quick.each[1, 0, : len(some)]):
         return Scanned(unscanned(name, samples, why, **facts), None)
 
-    calibrate(pairs, slopes, partial(plain_z, pairs))
-    found = {"genes": tables.gene_table(scanner, slopes)}
+    found = {"genes": tables.gene_table(scanner, quick.each[1, :, len(some) :])}
     found["sets"], found["members"] = tables.set_tables(scanner, sets)
     edges = None
     if pairs.tested:
-        together = coexpression(pairs, correlations)
-        direct = Direct(pairs, slopes)
+        together = coexpression(pairs, quick.together)
+        direct = Direct(pairs, quick.direct)
         found["pairs"], edges = (
             tables.pair_table(scanner, together, direct),
             tables.edge_scores(scanner, direct),
@@ -152,7 +155,9 @@ _DEPENDENT = (
 
 def why_withheld(scanner: Scanner) -> str:
     """Why a scan of these data would test nothing, or ""."""
-    return _untestable(scanner) or _dependent(scanner, scanner.pairs.quick(scanner.contrasts[0])[1])
+    if why := _untestable(scanner):
+        return why
+    return _dependent(scanner, scanner.pairs.quick(scanner.pairs.sample(limits.SAMPLED)).each[1, 0])
 
 
 def _dependent(scanner: Scanner, scores: np.ndarray) -> str:

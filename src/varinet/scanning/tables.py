@@ -29,7 +29,7 @@ def _columns(
     }
 
 
-def gene_table(scanner: Scanner, slopes: list[np.ndarray]) -> pd.DataFrame:
+def gene_table(scanner: Scanner, slopes: np.ndarray) -> pd.DataFrame:
     genes, contrasts = scanner.genes, scanner.contrasts
     level, (wiring, mixed) = Scores.of(genes.level, contrasts), scanner.wiring.scores(slopes)
     table = pd.DataFrame(
@@ -102,6 +102,7 @@ def pair_table(scanner: Scanner, together: PairScores, direct: Direct) -> pd.Dat
     places = np.union1d(
         *(own.reaching(cut, pairs.once) for own, cut in zip(both.values(), cuts, strict=True))
     )
+    together.share(places)
     places = np.where(np.isin(pairs.mirrored(places), direct.leading), pairs.mirrored(places), places)
     size = np.fmax(*(np.abs(scores.z.flat[places]) for scores in both.values()))
     is_called = np.logical_or(*(s.q(places) < CALLED for s in both.values()))

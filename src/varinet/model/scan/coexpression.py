@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 from varinet.model.scan.genes import Genes, blocks
-from varinet.model.scan.matrix import PairScores, calibrate
-from varinet.model.scan.pair_loops import DUPLICATE
+from varinet.model.scan.loops import correlations, influences
+from varinet.model.scan.matrix import PairScores
 from varinet.model.scan.pairs import Pairs
 from varinet.model.scan.scores import Scores, Terms, sum_of_squares
 from varinet.model.scan.significance import LARGEST, z_of
@@ -15,25 +15,14 @@ ALWAYS_EXACT = 1000  # the best pairs
 SAMPLED = 3000  # pairs in the test of the whole network
 
 
-def _terms(genes: Genes, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Pairs x samples: each sample's influence on the pair's correlation."""
-    a, b = genes.r[first], genes.r[second]
-    product = a * b
-    rho = (product @ genes.weights)[:, None]
-    return (product - rho / 2 * (a * a + b * b)) * (1 - rho**2 > DUPLICATE)
-
-
 def exact_z(genes: Genes, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return genes.z(lambda block: _terms(genes, first[block], second[block]), len(first))
+    return genes.z(lambda block: influences(genes.r, genes.weights, first[block], second[block]), len(first))
 
 
-def coexpression(pairs: Pairs, quick: list[np.ndarray]) -> PairScores:
-    exact = partial(exact_z, pairs.genes)
-    calibrate(pairs, quick, exact)
-    scores = PairScores(
-        pairs, quick, adaptive=True
-    )  # with a strong modulator, a third of all pairs may change
-    scores.finish(scores.refine(pairs.once, exact, ALWAYS_EXACT))
+def coexpression(pairs: Pairs, quick: Scores) -> PairScores:
+    # Adaptive, since with a strong modulator a third of all pairs may change.
+    scores = PairScores(pairs, quick, pairs.once, adaptive=True)
+    scores.finish(scores.refine(partial(exact_z, pairs.genes), ALWAYS_EXACT))
     return scores
 
 
@@ -44,7 +33,7 @@ def whole_network(scores: PairScores) -> float:
     count = len(first)
     pooled: list[list[np.ndarray]] = [[] for _ in genes.contrasts]
     for block in blocks(count, genes.n):
-        terms = _terms(genes, first[block], second[block])
+        terms = influences(genes.r, genes.weights, first[block], second[block])
         for parts, contrast in zip(pooled, genes.contrasts, strict=True):
             parts.append(Terms.of(contrast.phi, terms, contrast, genes.units).pooled())
     p = [
@@ -64,9 +53,7 @@ def end_correlations(scores: PairScores, places: np.ndarray) -> np.ndarray:
         rows = np.flatnonzero(scores.contrast.flat[places] == number)
         for end, inside in enumerate(genes.contrasts[number].ends):
             weights = genes.weights[inside] / genes.weights[inside].sum()
-            r = genes.r[:, inside]
-            r = np.ascontiguousarray((r - (r @ weights)[:, None]) * np.sqrt(weights))
-            r /= np.linalg.norm(r, axis=1, keepdims=True) + 1e-12
-            for block in blocks(len(rows), r.shape[1]):
-                ends[rows[block], end] = np.einsum("ij,ij->i", r[first[rows[block]]], r[second[rows[block]]])
+            ends[rows, end] = correlations(
+                genes.r.compress(inside, axis=1), weights, first[rows], second[rows]
+            )
     return ends

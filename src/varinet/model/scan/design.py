@@ -78,11 +78,8 @@ class Contrast:
     """The effective number of units."""
     spent: float
     """The share of them that the covariates use up."""
-    groups: np.ndarray | None
-    """Units x `GROUPS`, each of which spans the whole contrast; None if there are no more units than that."""
-
-    def pool(self, terms: np.ndarray) -> np.ndarray:
-        return terms if self.groups is None else terms @ self.groups
+    groups: np.ndarray
+    """For each unit, one of up to `GROUPS`, each of which spans the whole contrast."""
 
 
 class Design:
@@ -120,7 +117,7 @@ class Design:
         size = float(1 / (shares**2).sum())
         span = float(np.ptp(values) / scale)
         place = np.argsort(np.argsort(units.mean(phi).round(6), kind="stable"))
-        groups = np.eye(GROUPS, dtype=np.float32)[place % GROUPS] if units.count > GROUPS else None
+        groups = (place % GROUPS).astype(np.uint8)
         phi, shares = phi.astype(np.float32), shares.astype(np.float32)
         return Contrast(shape, which, phi, span, _ends(values), weight, shares, size, spent, groups)
 

@@ -9,6 +9,7 @@ from varinet.model.scan.genes import Genes, blocks
 from varinet.model.scan.guards import Edges, confirmed, weaker, z_scores
 from varinet.model.scan.matrix import PairScores
 from varinet.model.scan.pairs import Pairs
+from varinet.model.scan.scores import Scores
 from varinet.model.scan.significance import p_of, z_of
 from varinet.model.scan.stand_ins import explain_stand_ins
 
@@ -72,12 +73,11 @@ def plain_z(pairs: Pairs, regulators: np.ndarray, targets: np.ndarray) -> np.nda
 class Direct:
     """From calibrated `quick` scores. `leading` are the places of the called pairs' better directions."""
 
-    def __init__(self, pairs: Pairs, quick: list[np.ndarray]) -> None:
+    def __init__(self, pairs: Pairs, quick: Scores) -> None:
         self.pairs, genes = pairs, pairs.genes
-        self.scores = scores = PairScores(pairs, quick)
-        scores.refine(pairs.testable, partial(plain_z, pairs), ALWAYS_EXACT)
+        self.scores = scores = PairScores(pairs, quick, pairs.testable)
+        scores.refine(partial(plain_z, pairs), ALWAYS_EXACT)
         exact = scores.refine(  # the second tests can only lower a score
-            pairs.testable,
             lambda j, k: guarded(genes, j, k, pairs.others(j, k)),
             ALWAYS_GUARDED,
             1.5 * CALLED,

@@ -13,8 +13,7 @@ from varinet.model.scan.scores import Scores, Terms
 from varinet.model.scan.significance import q_values
 from varinet.model.trend import trend_design
 
-CAP = 3.0  # deviations, so that no sample or two carries a product of genes
-LARGE_UNIT = 10  # samples; taking the mean out of smaller units would leave little of their co-expression
+CENTRED_UNIT = 10  # samples; taking the mean out of smaller units would leave little of their co-expression
 BLOCK_VALUES = 200_000  # in one block of rows, which then stays in the cache
 
 
@@ -38,7 +37,7 @@ class Genes:
         self.count = len(self.raw) - 1
         self.weights = (self.units.weights / self.units.count).astype(np.float32)
 
-        by_unit = bool(np.median(self.units.sizes) >= LARGE_UNIT)
+        by_unit = bool(np.median(self.units.sizes) >= CENTRED_UNIT)
         self.detrend = Removal(self.units, trend_design(problem, trend), by_unit)
         self.left = self.detrend(self.raw)
         """Without the covariates and the trend."""
@@ -47,25 +46,27 @@ class Genes:
         self.spare = self.n - float(self.detrend.leverage.sum())
 
     def deviation(self, rows: np.ndarray) -> np.ndarray:
-        return np.sqrt((rows * rows) @ self.weights)[..., None] + np.float32(1e-12)
-
-    def capped(self, rows: np.ndarray) -> np.ndarray:
-        """Residuals with equal leverage, capped, centred and standardised."""
-        rows = rows / np.sqrt(np.maximum(1 - self.detrend.leverage, 0.05)).astype(np.float32)
-        rows = np.clip(rows / self.deviation(rows), -CAP, CAP)
-        rows -= (rows @ self.weights)[..., None]
-        return rows / self.deviation(rows)
+        return loops.deviations(np.ascontiguousarray(rows, np.float32), self.weights)
 
     @cached_property
     def r(self) -> np.ndarray:
-        return self.capped(self.left)
+        """Residuals with equal leverage, capped, centred and standardised."""
+        r, scale = (
+            np.empty_like(self.left),
+            np.maximum(1 - self.detrend.leverage, 0.05).astype(np.float32) ** -0.5,
+        )
+        for block in blocks(len(r), self.n):
+            rows = loops.capped(self.left[block] * scale, self.weights)
+            rows -= (rows @ self.weights)[:, None]
+            np.divide(rows, self.deviation(rows), out=r[block])
+        return r
 
     @cached_property
     def levels(self) -> np.ndarray:
         """Standardised, with only the covariates taken out."""
         rows = self.design.for_phi(self.raw)
         deviation = self.deviation(rows)
-        return np.where(deviation > 1e-3, rows / deviation, 0)
+        return np.multiply(rows, (deviation > 1e-3) / deviation, out=rows)
 
     def z(self, values: Callable[[slice], np.ndarray], count: int) -> np.ndarray:
         """Contrasts x rows: whether each row of centred `values` follows the modulator. NaN if it is flat."""
@@ -87,12 +88,9 @@ class Genes:
     @cached_property
     def spread(self) -> np.ndarray:
         """The fitted trend's own error moves most sizes of a skewed gene alike, so the terms count it."""
-        r, left = self.r[:-1], self.left[:-1] / self.deviation(self.left[:-1])
-        lean = (np.sign(r) * (np.abs(left) < CAP)) @ self.weights
-        sizes = self.deviation(np.clip(left, -CAP, CAP))
-        terms = np.abs(r) - lean[:, None] / sizes * left
+        terms = loops.spreads(self.r[:-1], self.left[:-1], self.weights)
         fitted = self.detrend.leverage > 0.95  # such a sample has no residual, which is not a small one
-        terms[:, fitted] = terms[:, ~fitted].mean(axis=1, keepdims=True)
+        terms[:, fitted] = (terms @ (~fitted / (~fitted).sum()).astype(np.float32))[:, None]
         return self.of_rows(terms)
 
     def _called(self, z: np.ndarray) -> np.ndarray:

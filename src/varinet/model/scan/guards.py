@@ -4,10 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from varinet.model.scan.genes import CAP, Genes, Regression
+from varinet.model.scan import loops
+from varinet.model.scan.genes import Genes, Regression
 from varinet.model.scan.scores import Terms
 
-RESIDUAL_CAP = 2.5  # in mean absolute residuals: two deviations of normal noise
+RESIDUAL_CAP = np.float32(2.5)  # in mean absolute residuals: two deviations of normal noise
 SHOWS = 2.326  # a one-sided p-value of 0.01
 CURVE_DEGREE = 5
 SAMPLES_PER_DEGREE = 20
@@ -33,15 +34,12 @@ class Edges:
             self.raw_y, self.y = self.raw_y + planted, self.y + genes.detrend(planted)
         moves = genes.level_moves | genes.spread_moves
         self.regulator_moves = moves[regulators]
-        self.any_moves = moves[np.c_[regulators, adjusters]].any(axis=1) | genes.level_moves[targets]
-        self._terms = genes.left[np.c_[regulators, adjusters]]
+        rows = np.column_stack([regulators, adjusters])
+        self.any_moves = moves[rows].any(axis=1) | genes.level_moves[targets]
+        self._terms = genes.left[rows]
         self._others, self._plain = Regression(self._terms[:, 1:], genes), Regression(self._terms, genes)
-        self.x = self._capped(self._others(self._terms[:, 0]))
+        self.x = loops.capped(self._others(self._terms[:, 0]), genes.weights)
         self.residual = self._plain(self.y)
-
-    def _capped(self, rows: np.ndarray) -> np.ndarray:
-        reach = CAP * self.genes.deviation(rows)
-        return np.clip(rows, -reach, reach)
 
     @cached_property
     def _interactions(self) -> list[np.ndarray]:
@@ -49,10 +47,9 @@ class Edges:
 
     def _bounded(self, model: Regression) -> np.ndarray:
         """Huber's residuals. The cap follows the noise, or a change in noise would be one in slope."""
-        detrend, residual = self.genes.detrend, model(self.y)
+        detrend, residual = self.genes.detrend, self.residual if model is self._plain else model(self.y)
         sizes = np.abs(residual)
-        cap = RESIDUAL_CAP * np.maximum(sizes - detrend(sizes), 0.3 * sizes.mean(axis=1, keepdims=True))
-        bounded = model(detrend(np.clip(residual, -cap, cap)))
+        bounded = model(detrend(loops.huber(residual, sizes, detrend(sizes), RESIDUAL_CAP)))
         return bounded * (self.genes.deviation(bounded) > 1e-3)  # all else is rounding, in a copy of a gene
 
     def _slopes(self, model: Regression) -> list[Terms]:
@@ -102,7 +99,7 @@ class Edges:
         It does not if one gene merely varies more, which makes a noisy regulator's slope steeper.
         """
         genes, remove = self.genes, self.genes.design.for_phi
-        x, y = self.x, self._capped(self._others(self.y))
+        x, y = self.x, loops.capped(self._others(self.y), genes.weights)
         model = Regression(remove(np.stack([x * x, y * y, np.abs(x), np.abs(y)], axis=1)), genes)
         product = model(remove(x * y))
         return [

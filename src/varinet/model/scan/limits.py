@@ -27,7 +27,7 @@ def inflation(pairs: Pairs, direct: np.ndarray) -> float | None:
     """By how much the typical pair's squared score is too large, if by more than real change explains.
 
     Real change lies in some edges or in a few directions. Dependent samples inflate every score: the
-    `direct` ones, and those in every direction once the genes have been made uncorrelated.
+    `direct` ones of `SAMPLED` pairs, and those in every direction once the genes have been made uncorrelated.
     """
     genes = pairs.genes
     rows = np.flatnonzero(genes.usable)
@@ -41,7 +41,7 @@ def inflation(pairs: Pairs, direct: np.ndarray) -> float | None:
     scores = products @ white.T / np.sqrt(products**2 @ white.T**2)
     np.fill_diagonal(scores, 0)
     bulk = np.median(np.linalg.eigvalsh(scores) ** 2) / (MEDIAN_EIGENVALUE**2 * (count - 1))
-    factor = float(min(bulk, np.median(direct.flat[pairs.sample(SAMPLED)] ** 2) / MEDIAN_SQUARE))
+    factor = float(min(bulk, np.median(direct**2) / MEDIAN_SQUARE))
     squares = scores[np.triu_indices(count, 1)] ** 2
     throughout = bdtrc((squares > MEDIAN_SQUARE).sum() - 1, len(squares), 0.5) < BY_CHANCE
     return factor if throughout and factor > 1 + max(1, genes.n / REAL_INFLATION_SAMPLES) else None

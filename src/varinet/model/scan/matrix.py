@@ -1,13 +1,13 @@
 """A score for every pair: quick ones for all, replaced by exact ones wherever a call is possible."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from varinet.model.scan import pair_loops
 from varinet.model.scan.pairs import Pairs
 from varinet.model.scan.scores import PROMISING, Scores
-from varinet.model.scan.significance import LARGEST, Ranking, p_of, z_of
+from varinet.model.scan.significance import Ranking, p_of, z_of
 
 CALIBRATING = 200  # pairs that show how far quick scores overstate those of units
 
@@ -15,25 +15,21 @@ Exact = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """From rows of regulators and of targets to contrasts x pairs."""
 
 
-def calibrate(pairs: Pairs, quick: Sequence[np.ndarray], exact: Exact) -> None:
-    """Shrink each contrast's quick scores to the size of exact ones, where samples share units."""
-    if not pairs.genes.units.are_samples and pairs.tested:
-        some = pairs.sample(CALIBRATING)
-        for rough, fine in zip(quick, exact(*pairs.genes_at(some)), strict=True):
-            rough *= np.median(np.nan_to_num(np.abs(fine))) / (np.median(np.abs(rough.flat[some])) + 1e-9)
+def calibration(pairs: Pairs, together: Exact, direct: Exact) -> np.ndarray | None:
+    """2 x contrasts: what shrinks quick scores to the size of exact ones, where samples share units."""
+    if pairs.genes.units.are_samples or not pairs.tested:
+        return None
+    some = pairs.sample(CALIBRATING)
+    fine = np.nan_to_num([exact(*pairs.genes_at(some)) for exact in (together, direct)])
+    return np.median(np.abs(fine), axis=2) / (np.median(np.abs(pairs.quick(some).each), axis=2) + 1e-9)
 
 
 class PairScores:
-    """`Scores` as matrices of targets x regulators, from each contrast's `quick` scores."""
+    """`Scores` as matrices of targets x regulators. They start as the `quick` ones of the pairs `among`."""
 
-    def __init__(self, pairs: Pairs, quick: Sequence[np.ndarray], adaptive: bool = False) -> None:
+    def __init__(self, pairs: Pairs, quick: Scores, among: np.ndarray, adaptive: bool = False) -> None:
         self.pairs, self.contrasts, self.adaptive = pairs, pairs.genes.contrasts, adaptive
-        self.z, self.contrast, self.sign = (np.zeros(quick[0].shape, kind) for kind in ("f4", "i2", "i1"))
-        beyond = np.log1p(-np.minimum(p_of(np.arange(100 * LARGEST + 1) / 100), 1 - 1e-16))
-        for number, (z, contrast) in enumerate(zip(quick, self.contrasts, strict=True)):
-            worth = z_of(-np.expm1(beyond / contrast.weight)).astype(np.float32)
-            leading = quick[number - (contrast.shape == "bend")]
-            pair_loops.keep_best(z, leading, worth, number, self.z, self.contrast, self.sign)
+        self.z, self.contrast, self.sign, self._among = quick.z, quick.contrast, quick.sign, among
         self.favour, self.tested = pairs.favour, pairs.tested
         known = np.count_nonzero(pairs.once.flat[self.favour.places])
         # A weighted p-value no longer looks null, so an adaptive ranking has to count it in full.
@@ -42,14 +38,14 @@ class PairScores:
             kept, self.tested = self.z.flat[self.favour.places], known
             self.z[:] = np.nan
             self.z.flat[self.favour.places] = kept
+        self._counts = self._count(among)
         self.ranking = Ranking(np.zeros(1, int))
         """Of the final scores, once `finish` has been called."""
 
-    def rank(self, among: np.ndarray) -> Ranking:
+    def _count(self, among: np.ndarray) -> np.ndarray:
         known, mask = self.z.flat[self.favour.places], among.flat[self.favour.places]
         counts = pair_loops.count_sizes(self.z.ravel(), among.ravel()) - pair_loops.count_sizes(known, mask)
-        counts += pair_loops.count_sizes(self._sizes(self.favour.places), mask)
-        return Ranking(counts, self.adaptive, self._extra)
+        return counts + pair_loops.count_sizes(self._sizes(self.favour.places), mask)
 
     def _sizes(self, places: np.ndarray) -> np.ndarray:
         return self.favour.weighted(self.z, places)
@@ -63,13 +59,18 @@ class PairScores:
             places = np.union1d(places, known[self._sizes(known) >= np.float32(size - 1e-5)])
         return places[among.flat[places]]
 
-    def refine(self, among: np.ndarray, exact: Exact, at_least: int, level: float = PROMISING) -> np.ndarray:
+    def refine(self, exact: Exact, at_least: int, level: float = PROMISING) -> np.ndarray:
         """Score the pairs below q = `level` and the `at_least` best exactly, and return their places."""
-        ranking = self.rank(among)
-        places = self.reaching(min(ranking.cut(level), ranking.of_best(at_least)), among)
-        scores = Scores.of(exact(*self.pairs.genes_at(places)), self.contrasts)
+        ranking = Ranking(self._counts, self.adaptive, self._extra)
+        places = self.reaching(min(ranking.cut(level), ranking.of_best(at_least)), self._among)
+        scores, every = (
+            Scores.of(exact(*self.pairs.genes_at(places)), self.contrasts),
+            np.ones(len(places), bool),
+        )
+        self._counts -= pair_loops.count_sizes(self._sizes(places), every)
         self.z.flat[places], self.contrast.flat[places] = np.nan_to_num(scores.z), scores.contrast
         self.sign.flat[places] = scores.sign
+        self._counts += pair_loops.count_sizes(self._sizes(places), every)
         return places
 
     def share(self, places: np.ndarray) -> None:
@@ -88,4 +89,4 @@ class PairScores:
         self.z.flat[self.favour.places] = np.clip(self.z.flat[self.favour.places], -lower, lower)
         self.z.flat[exact] = kept
         self.share(exact)
-        self.ranking = self.rank(self.pairs.once)
+        self.ranking = Ranking(self._count(self.pairs.once), self.adaptive, self._extra)

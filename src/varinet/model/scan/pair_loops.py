@@ -13,7 +13,7 @@ from varinet.model.scan.significance import LARGEST, STEPS
 DUPLICATE = np.float32(1e-3)  # the share of its variance below which a gene is a copy of others
 ONE, ZERO = np.float32(1), np.float32(0)
 SIZE_BITS = 0x7FFFFFFF  # of a float32, which as an integer are in the order of its size
-RUN = 128  # values that are ruled out together
+RUN = 256  # values that are ruled out together
 
 
 @compiled
@@ -189,91 +189,87 @@ def _slope_scores(
 
 
 @compiled
-def quick_scores(
-    c: np.ndarray,
-    m: np.ndarray,
-    fourth: np.ndarray,
-    own: np.ndarray,
-    targets: np.ndarray,
-    adjusters: np.ndarray,
-    testable: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    """The change in each correlation, on Fisher's scale, and in each slope; NaN if untestable.
-
-    `own` holds each gene's Σ φ r², and `fourth` each pair's mean r² r².
-    """
-    together, direct = np.empty(testable.shape, np.float32), np.empty(testable.shape, np.float32)
-    for t, k in enumerate(targets):
-        rho, moved, squares, used, row, slopes = c[k], m[k], fourth[k], testable[t], together[t], direct[t]
-        _slope_scores(c, m, own, k, _others(adjusters[k], -1), 0, slopes)
-        for j in adjusters[k]:
-            if j >= 0:
-                _slope_scores(c, m, own, k, _others(adjusters[k], j), j, slopes[j : j + 1])
-        for j in range(len(row)):
-            # For pairs whose products vary more than those of normal genes.
-            tails = np.sqrt((ONE + np.float32(2) * rho[j] * rho[j]) / max(squares[j], np.float32(0.1)))
-            tails = tails if used[j] else np.float32(np.nan)
-            left = ONE - rho[j] * rho[j]
-            change = moved[j] - rho[j] * (own[k] + own[j]) * np.float32(0.5)
-            row[j] = tails * (change / left if left > DUPLICATE else ZERO)
-            slopes[j] *= tails
-    return together, direct
+def _keep_best(z: np.ndarray, worth: np.ndarray, leading: np.ndarray, best: tuple, t: int, stop: int) -> None:
+    """Row `t` of the `Scores` in `best`, from contrasts x regulators `z`, as far as `stop`."""
+    kept, contrast, sign = best[0][t], best[1][t], best[2][t]
+    steps, sizes, largest = np.empty(stop, np.uint32), np.empty(stop, np.float32), np.float32(LARGEST)
+    kept[stop:], contrast[:], sign[:] = np.nan, 0, 0
+    for number in range(len(z)):  # in three loops, so that only the look-up is done one value at a time
+        own, table, first = z[number], worth[number], z[leading[number]]
+        for j in range(stop):
+            steps[j] = np.int32((abs(own[j]) if abs(own[j]) < largest else largest) * np.float32(100))
+        for j in range(stop):
+            sizes[j] = table[steps[j]]
+        for j in range(stop):
+            new, old = np.copysign(sizes[j] if own[j] == own[j] else own[j], first[j]), kept[j]
+            better = (number == 0) | (abs(new) > abs(old))
+            kept[j] = new if better else old
+            contrast[j] += better * (number - contrast[j])
+            sign[j] += better * (2 * (own[j] > 0) - 1 - sign[j])
 
 
 @compiled
-def keep_best(
-    z: np.ndarray,
-    leading: np.ndarray,
-    worth: np.ndarray,
-    number: int,
-    best: np.ndarray,
-    contrast: np.ndarray,
-    sign: np.ndarray,
-) -> None:
-    """Contrast `number` takes over where its scores `z` are `worth` more than `best`."""
-    steps, sizes = np.empty(z.shape[1], np.uint32), np.empty(z.shape[1], np.float32)
-    for t in range(len(z)):  # in three loops, so that only the look-up is done one value at a time
-        for j in range(len(steps)):
-            size = abs(z[t, j])
-            steps[j] = np.int32(
-                (size if size < np.float32(LARGEST) else np.float32(LARGEST)) * np.float32(100)
-            )
-        for j in range(len(steps)):
-            sizes[j] = worth[steps[j]]
-        for j in range(len(steps)):
-            size = sizes[j] if z[t, j] == z[t, j] else z[t, j]
-            better = (number == 0) | (size > abs(best[t, j]))
-            new, old = np.copysign(size, leading[t, j]), best[t, j]
-            best[t, j] = new if better else old
-            contrast[t, j] += better * (number - contrast[t, j])
-            sign[t, j] += better * (2 * (z[t, j] > 0) - 1 - sign[t, j])
+def quick_scores(
+    products: tuple, pairs: tuple, contrasts: tuple, places: np.ndarray, together: tuple, direct: tuple
+) -> np.ndarray:
+    """Fill the `Scores` of the change in each correlation, on Fisher's scale, and in each slope.
+
+    Returns 2 x contrasts x `places`, which are in order: each contrast's own scores of the two kinds.
+    `Pairs.quick` explains the other arguments. One target is done at a time, so its rows stay in the cache.
+    """
+    (c, moved, own, fourth), (targets, adjusters, testable, stops) = products, pairs
+    (scale, worth, leading), regulators = contrasts, testable.shape[1]
+    z, tails = np.empty((2, len(moved), regulators), np.float32), np.empty(regulators, np.float32)
+    kept, done = np.empty((2, len(moved), len(places)), np.float32), 0
+    for t, k in enumerate(targets):
+        rho, squares, used = c[k], fourth[k], testable[t]
+        for j in range(regulators):  # for pairs whose products vary more than those of normal genes
+            tail = np.sqrt((ONE + np.float32(2) * rho[j] * rho[j]) / max(squares[j], np.float32(0.1)))
+            tails[j] = tail if used[j] else np.float32(np.nan)
+        for number in range(len(moved)):
+            m, alone, row, slopes = moved[number], own[number], z[0, number], z[1, number]
+            _slope_scores(c, m, alone, k, _others(adjusters[k], -1), 0, slopes)
+            for j in adjusters[k]:
+                if j >= 0:
+                    _slope_scores(c, m, alone, k, _others(adjusters[k], j), j, slopes[j : j + 1])
+            across, itself, first, second = m[k], alone[k], scale[0, number], scale[1, number]
+            for j in range(regulators):
+                left = ONE - rho[j] * rho[j]
+                change = across[j] - rho[j] * (itself + alone[j]) * np.float32(0.5)
+                row[j] = first * tails[j] * (change / left if left > DUPLICATE else ZERO)
+                slopes[j] *= second * tails[j]
+        _keep_best(z[0], worth, leading, together, t, stops[t])
+        _keep_best(z[1], worth, leading, direct, t, regulators)
+        while done < len(places) and places[done] < (t + 1) * regulators:
+            for number in range(len(moved)):
+                for kind in range(2):
+                    kept[kind, number, done] = z[kind, number, places[done] - t * regulators]
+            done += 1
+    return kept
 
 
 @compiled
 def count_sizes(z: np.ndarray, among: np.ndarray) -> np.ndarray:
     """The counts of a `Ranking`, from flat arrays."""
-    counts, steps = np.zeros(LARGEST * STEPS + 1, np.int64), np.empty(RUN, np.int32)
-    for start in range(0, len(z), RUN):
-        run, used, found = z[start : start + RUN], among[start : start + RUN], False
-        for i in range(len(run)):
-            counted = used[i] & (run[i] == run[i])
-            steps[i] = np.int32(min(abs(np.float64(run[i])), LARGEST) * STEPS if counted else -1.0)
-            found |= counted
-        for i in range(len(run) * found):
-            if steps[i] >= 0:
-                counts[np.uint32(steps[i])] += 1
+    counts = np.zeros(LARGEST * STEPS + 1, np.int64)
+    for i in range(len(z)):
+        if among[i] and z[i] == z[i]:
+            counts[np.uint32(min(abs(np.float64(z[i])), LARGEST) * STEPS)] += 1
     return counts
 
 
 @compiled
 def reaching(z: np.ndarray, size: np.float32) -> np.ndarray:
     """The places at which flat scores are at least so large."""
-    places = []
+    places, count = np.empty(len(z) // RUN + RUN, np.int64), 0
     for start in range(0, len(z), RUN):
-        run, found = z[start : start + RUN], False
+        run, found = z[start : start + RUN], np.int32(0)
         for i in range(len(run)):
-            found |= abs(run[i]) >= size
-        for i in range(len(run) * found):
-            if abs(run[i]) >= size:
-                places.append(start + i)
-    return np.array(places, np.int64)
+            found = np.int32(found + (abs(run[i]) >= size))
+        if found:
+            if count + RUN > len(places):
+                places = np.concatenate((places, places))
+            for i in range(len(run)):
+                places[count] = start + i
+                count += abs(run[i]) >= size
+    return places[:count].copy()

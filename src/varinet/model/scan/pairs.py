@@ -4,16 +4,25 @@ Matrices are targets x regulators. Two genes that are both regulators and target
 """
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from varinet.model.prior import prior_trust
 from varinet.model.scan import pair_loops
-from varinet.model.scan.design import Contrast
 from varinet.model.scan.genes import Genes
-from varinet.model.scan.significance import Favour
+from varinet.model.scan.scores import Scores
+from varinet.model.scan.significance import LARGEST, Favour, p_of, z_of
 
 ADJUSTED = 3  # regulators that each target is adjusted for; with more, fewer findings replicate
+
+
+class Quick(NamedTuple):
+    together: Scores
+    """Of co-expression, for the pairs that are `once`."""
+    direct: Scores
+    each: np.ndarray
+    """2 x contrasts x the places asked for: each contrast's own scores of those two kinds."""
 
 
 class Pairs:
@@ -41,13 +50,14 @@ class Pairs:
         most = self.tested / max(self.once.flat[places].sum(), 1) - 1
         return Favour(places, 1.0 if problem.only_known else max(min(prior_trust(problem), most), 1.0))
 
-    def _products(self, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    def _products(self, rows: np.ndarray, weights: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
         """With positive weights, so that the square of the regulators costs half as much."""
         rows, count = rows * np.sqrt(weights), self.regulators
-        if len(rows) == count + 1:
-            return rows @ rows.T
-        own = rows[np.r_[:count, -1]]
-        return np.vstack([(own @ own.T)[:-1], rows[count:] @ own.T])
+        out = np.empty((len(rows), count + 1), np.float32) if out is None else out
+        own = rows if len(rows) == count + 1 else rows[np.r_[:count, -1]]
+        np.matmul(own, own.T, out=out[: count + 1])
+        np.matmul(rows[count:], own.T, out=out[count:])
+        return out
 
     @cached_property
     def adjusters(self) -> np.ndarray:
@@ -74,21 +84,42 @@ class Pairs:
         sizes = (keys >> 32).astype(np.int32).view(np.float32)
         return numbers, np.where(keys & 1, -sizes, sizes)
 
-    @cached_property
-    def _fourth(self) -> np.ndarray:
-        return self._products(self.r**2, self.genes.weights)
-
-    def quick(self, contrast: Contrast) -> tuple[np.ndarray, np.ndarray]:
-        """The scores of co-expression and of the direct change, as if all samples were independent."""
-        genes = self.genes
-        error = np.linalg.norm(contrast.phi * genes.weights) * np.sqrt(genes.n / genes.spare)
-        phi = contrast.phi / np.float32(error)
-        # A constant added to φ adds a multiple of the correlations, to which neither score responds.
-        weights = (phi - phi.min()) * genes.weights
-        moved, own = self._products(self.r, weights), self.r**2 @ weights
-        return pair_loops.quick_scores(
-            self.correlation, moved, self._fourth, own, genes.targets, self.adjusters, self.testable
+    def quick(self, places: np.ndarray, scale: np.ndarray | None = None) -> Quick:
+        """As if all samples were independent, unless shrunk by `scale`, which is 2 x contrasts."""
+        genes, contrasts, squares = self.genes, self.genes.contrasts, self.r**2
+        moved = np.empty((len(contrasts), *self.correlation.shape), np.float32)
+        own = np.empty(moved.shape[:2], np.float32)
+        for number, contrast in enumerate(contrasts):
+            error = np.linalg.norm(contrast.phi * genes.weights) * np.sqrt(genes.n / genes.spare)
+            phi = contrast.phi / np.float32(error)
+            # A constant added to φ adds a multiple of the correlations, to which neither score responds.
+            weights = (phi - phi.min()) * genes.weights
+            self._products(self.r, weights, moved[number])
+            own[number] = squares @ weights
+        # What each contrast's score is worth among them all, in steps of a hundredth.
+        beyond = np.log1p(-np.minimum(p_of(np.arange(100 * LARGEST + 1) / 100), 1 - 1e-16))
+        worth = np.array([z_of(-np.expm1(beyond / contrast.weight)) for contrast in contrasts], np.float32)
+        leading = np.array([number - (contrast.shape == "bend") for number, contrast in enumerate(contrasts)])
+        scale = np.ones((2, len(contrasts))) if scale is None else scale
+        # A row's pairs that are not `once` lie at its end, if all regulators are targets.
+        stops = np.clip(
+            genes.targets,
+            np.flatnonzero(self.mirror[: self.regulators] < 0).max(initial=-1) + 1,
+            self.regulators,
         )
+        together, direct = (
+            tuple(np.empty(self.once.shape, kind) for kind in ("f4", "i2", "i1")) for _ in range(2)
+        )
+        order, each = np.argsort(places), np.empty((2, len(contrasts), len(places)), np.float32)
+        each[:, :, order] = pair_loops.quick_scores(
+            (self.correlation, moved, own, self._products(squares, genes.weights)),
+            (genes.targets, self.adjusters, self.testable, stops),
+            (scale.astype(np.float32), worth, leading),
+            places[order],
+            together,
+            direct,
+        )
+        return Quick(Scores(*together), Scores(*direct), each)
 
     def sample(self, count: int) -> np.ndarray:
         """The places of that many random pairs, or of all if there are no more."""

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from scipy.special import chdtrc, stdtr
 
+from varinet.model.scan import loops
 from varinet.model.scan.design import Contrast, Units
-from varinet.model.scan.loops import moments
 from varinet.model.scan.significance import TINY, p_of, q_values, z_of
 
 PROMISING = 0.25  # a quick score is worked out exactly if it would pass at this false discovery rate
@@ -38,11 +38,13 @@ class Terms:
         return self.products.sum(axis=-1) / (self.squares.sum(axis=-1) + 1e-20)
 
     @cached_property
-    def _moments(self) -> np.ndarray:
+    def _tests(self) -> np.ndarray:
         products, squares = (
-            np.ascontiguousarray(np.atleast_2d(part), np.float32) for part in (self.products, self.squares)
+            np.ascontiguousarray(part.reshape(-1, part.shape[-1]), np.float32)
+            for part in (self.products, self.squares)
         )
-        return moments(products, squares, self.contrast.shares).reshape(4, *self.products.shape[:-1])
+        left = max(1 - self.contrast.spent - self.fitted, 1e-3)
+        return loops.t_tests(products, squares, self.contrast.shares, self.contrast.size, left)
 
     def z(self) -> np.ndarray:
         """The weaker of two t tests, one with equal noise and one with a sandwich variance.
@@ -50,19 +52,15 @@ class Terms:
         The first fails where noise differs along the modulator. The second fails where a few samples carry
         the contrast and happen to agree, as the mutants of a rare mutation do in a gene that is mostly off.
         """
-        contrast, (total, shuffled, sandwich, carriers) = self.contrast, self._moments
-        left = max(1 - contrast.spent - self.fitted, 1e-3)
-        free = max(contrast.size * left - 1, 1.0)
-        explained = np.minimum(total**2 / (contrast.size * shuffled + 1e-30), 1 - 1e-6)
-        equal = stdtr(free, -np.sqrt(free * explained / (1 - explained)))
-        unequal = stdtr(np.clip(carriers - 1, 1, free), -np.abs(total) / np.sqrt(sandwich / left + 1e-30))
-        return np.sign(total) * z_of(2 * np.maximum(equal, unequal))
+        total, size, squares, free = self._tests[0], self._tests[2], self._tests[3:5], self._tests[5:]
+        if (few := (free[1] < loops.MANY) | (size > loops.FAR)).any():
+            size[few] = z_of(2 * stdtr(free[:, few], -np.sqrt(squares[:, few])).max(axis=0))
+        return (np.sign(total) * size).reshape(self.products.shape[:-1])
 
     def pooled(self) -> np.ndarray:
         """Tests x groups of units: the standardised terms."""
-        return self.contrast.pool(self.products) / np.sqrt(self._moments[1] + 1e-30)[:, None].astype(
-            np.float32
-        )
+        sums = loops.pooled(np.ascontiguousarray(self.products, np.float32), self.contrast.groups)
+        return sums / np.sqrt(self._tests[1] + 1e-30)[:, None].astype(np.float32)
 
 
 def sum_of_squares(pooled: np.ndarray, expected: np.ndarray | float, left: float) -> np.ndarray:

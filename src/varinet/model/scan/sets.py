@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse.linalg import svds
 
 from varinet.model.scan import loops
-from varinet.model.scan.genes import CAP, Genes, blocks
+from varinet.model.scan.genes import Genes, blocks
 from varinet.model.scan.guards import weaker
 from varinet.model.scan.scores import Terms
 
@@ -76,12 +76,13 @@ class Sets:
         weighted = others * self.genes.weights
         gram = weighted @ others.T + np.float32(1e-4) * np.eye(len(others), dtype=np.float32)
         r -= np.linalg.solve(gram, weighted @ r.T).T @ others
-        return np.clip(r / self.genes.deviation(r), -CAP, CAP)
+        return np.divide(loops.capped(r, self.genes.weights), self.genes.deviation(r), out=r)
 
     def _terms(self, members: np.ndarray) -> np.ndarray:
         """Members x samples: the co-expression terms of each gene's pairs, weighted by their correlations."""
         r = self._own(members)
-        rho = (r * self.genes.weights) @ r.T
+        rooted = r * np.sqrt(self.genes.weights)
+        rho = rooted @ rooted.T
         threshold = np.float32(PAIR_FROM / np.sqrt(self.genes.spare))
         weights = rho - np.clip(rho, -threshold, threshold)
         np.fill_diagonal(weights, 0)

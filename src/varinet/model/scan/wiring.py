@@ -31,9 +31,10 @@ class Wiring:
         threshold = np.float32(EDGE_FROM / np.sqrt(self.genes.spare))
         self._weights = strengths - np.clip(strengths, -threshold, threshold)
         self.edges = np.count_nonzero(self._weights, axis=1)
+        self.places = (self._targets * pairs.regulators + np.arange(pairs.regulators)[:, None]).ravel()
 
-    def scores(self, quick: list[np.ndarray]) -> tuple[Scores, np.ndarray]:
-        """Each regulator's score and whether its edges move both ways, from the pairs' `quick` scores."""
+    def scores(self, quick: np.ndarray) -> tuple[Scores, np.ndarray]:
+        """Each regulator's score and whether its edges move both ways. `quick` is contrasts x `places`."""
         contrasts, z = self.genes.contrasts, self._quick(quick)
         scores, tried, finished = Scores.of(_either(z), contrasts), set[int](), set[int]()
         # The best few are tested in any case, since their quick scores may just fall short.
@@ -59,7 +60,7 @@ class Wiring:
         # Edges that move as one also raise the sum of squares, so mixed means that their sum shows far less.
         return scores, squares > np.maximum(2 * np.abs(together), 2)
 
-    def _quick(self, quick: list[np.ndarray]) -> np.ndarray:
+    def _quick(self, quick: np.ndarray) -> np.ndarray:
         """Two edges' scores correlate as their targets' residuals do, given the regulator."""
         genes, pairs, count, used = self.genes, self.pairs, len(self.edges), self._weights != 0
         variance, squares = edge_overlaps(
@@ -70,9 +71,7 @@ class Wiring:
             genes.targets[self._targets],
             self._weights,
         )
-        own = np.array(
-            [np.nan_to_num(scores[self._targets, np.arange(count)[:, None]]) * used for scores in quick]
-        )
+        own = np.nan_to_num(quick.reshape(-1, *used.shape)) * used
         z = np.empty((2, len(quick), count))
         z[0] = (own * self._weights).sum(axis=2) / np.sqrt(np.maximum(variance, 1e-20))
         z[1] = squares / np.maximum(self.edges, 1) + 1e-20
