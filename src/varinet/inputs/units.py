@@ -136,8 +136,9 @@ def _twins(genes: np.ndarray, basis: np.ndarray) -> np.ndarray | None:
     left = _residuals(genes, basis)[:, : len(genes) // 6]
     if left.shape[1] < TWIN_GENES or len(left) > TWIN_SAMPLES:
         return None
-    axes, sizes, _ = np.linalg.svd(left, full_matrices=False)
-    white = axes[:, sizes > 1e-3 * sizes[0]].astype(np.float32)
+    variances, axes = np.linalg.eigh(left.T @ left)
+    kept = variances > 1e-6 * variances[-1]
+    white = (left @ (axes[:, kept] / np.sqrt(variances[kept]))).astype(np.float32)
     white /= np.linalg.norm(white, axis=1, keepdims=True) + 1e-12
     close = white @ white.T > TWINS
     if white.shape[1] < TWIN_GENES or np.mean(close.sum(axis=1) > 1) < TWIN_SHARE:

@@ -104,7 +104,7 @@ class _Fit(NamedTuple):
 
     @classmethod
     def of(cls, genes: np.ndarray, centring: Centring) -> "_Fit":
-        return cls(centring.basis, centring.centre(genes))
+        return cls(centring.basis, centring.centre(genes).astype(np.float32))
 
     def given(self, terms: np.ndarray) -> "_Fit":
         """With these terms too. Only the few new directions cost time."""
@@ -112,7 +112,7 @@ class _Fit(NamedTuple):
         terms = terms - terms @ self.basis.T @ self.basis
         new, sizes, _ = np.linalg.svd(terms[np.linalg.norm(terms, axis=1) > least].T, full_matrices=False)
         new = new[:, sizes > least]
-        fitted = np.dot(self.left @ new, new.T)
+        fitted = np.dot(self.left @ (narrow := new.astype(np.float32)), narrow.T)
         return _Fit(np.vstack([self.basis, new.T]), np.subtract(self.left, fitted, out=fitted))
 
     def errors(self, effects: np.ndarray) -> np.ndarray:
@@ -121,7 +121,8 @@ class _Fit(NamedTuple):
         # A sample that has a term to itself shows no error, and stands for the others' mean.
         seen = leverage < 1 - 1e-3
         inflation = seen * np.maximum(1 - leverage, 1e-3) ** -2.0 / max(seen.mean(), 1e-3)
-        return (self.left**2 @ inflation + 1e-12) * np.exp(2 * (effects - 1) * leverage.mean())
+        errors = (self.left**2 @ inflation.astype(np.float32)).astype(float) + 1e-12
+        return errors * np.exp(2 * (effects - 1) * leverage.mean())
 
 
 def _telling_genes(problem: Problem) -> np.ndarray:
@@ -129,11 +130,22 @@ def _telling_genes(problem: Problem) -> np.ndarray:
     genes = np.vstack([problem.x, problem.y[problem.own < 0]], dtype=np.float32)
     if len(genes) <= GENES_AT_ONCE:
         return genes
-    richest = Trend(DEGREES[-1], 3, sloped=True)
-    along = [genes @ _centring(problem, trend).basis.T.astype(np.float32) for trend in (Trend(3), richest)]
-    cubic, rich = (np.einsum("ij,ij->i", genes, genes) - (part**2).sum(axis=1) + 1e-3 for part in along)
+    total = np.einsum("ij,ij->i", genes, genes) + 1e-3
+    cubic, rich = (
+        total - _explained(genes, trend_design(problem, trend))
+        for trend in (Trend(3), Trend(DEGREES[-1], 3, sloped=True))
+    )
     worst = np.argsort(rich / cubic, kind="stable")[: GENES_AT_ONCE // 8]
     return genes[np.union1d(worst, np.linspace(0, len(genes) - 1, GENES_AT_ONCE - len(worst)).astype(int))]
+
+
+def _explained(genes: np.ndarray, terms: np.ndarray) -> np.ndarray:
+    """The part of each centred gene's sum of squares that the `terms` explain."""
+    terms = terms - terms.mean(axis=1, keepdims=True)
+    sizes, axes = np.linalg.eigh(terms @ terms.T)
+    kept = sizes > 1e-13 * sizes[-1]
+    along = genes @ (terms.T @ (axes[:, kept] / np.sqrt(sizes[kept]))).astype(np.float32)
+    return np.einsum("ij,ij->i", along, along)
 
 
 def _richer(problem: Problem, fit: _Fit, trend: Trend, room: float) -> Iterator[tuple[Trend, float]]:
@@ -152,7 +164,7 @@ def _richer(problem: Problem, fit: _Fit, trend: Trend, room: float) -> Iterator[
 def _best_cut(values: np.ndarray, fit: _Fit) -> float:
     """Where a step would explain most of what the trend leaves of the genes."""
     order, n = np.argsort(values, kind="stable"), len(values)
-    below, sums = np.arange(1, n), fit.left.take(order, axis=1).cumsum(axis=1)[:, :-1] ** 2
+    below, sums = np.arange(1, n), fit.left.take(order, axis=1).cumsum(axis=1, dtype=float)[:, :-1] ** 2
     explained = np.einsum("ij,ij->j", sums, sums)  # squared again, so that a few genes' step is not lost
     new = below - (fit.basis[:, order].cumsum(axis=1)[:, :-1] ** 2).sum(axis=0)
     allowed = (np.diff(values[order]) > 0) & (np.minimum(below, n - below) >= STEP_MARGIN) & (new > 1e-6)

@@ -100,9 +100,10 @@ def known_edges(data: Dataset) -> sparse.csr_array | None:
 
 
 def problem_of(data: Dataset, settings: ModelSettings) -> Problem:
+    x = standardise(data.expression[data.regulators])[0]
     return Problem(
-        standardise(data.expression[data.regulators])[0],
-        standardise(data.expression[data.targets])[0],
+        x,
+        x if data.targets.equals(data.regulators) else standardise(data.expression[data.targets])[0],
         data.regulators.get_indexer(data.targets),
         space_of(data, settings),
         covariate_rows(data.covariates, data.covariates),

@@ -45,7 +45,8 @@ class ChosenSets:
 
 def _rows(members: sparse.csr_array, places: np.ndarray) -> list[np.ndarray]:
     listed = places[members.indices]
-    return [(own := listed[start:stop])[own >= 0] for start, stop in pairwise(members.indptr)]
+    kept, ends = listed[listed >= 0], np.r_[0, (listed >= 0).cumsum()][members.indptr]
+    return [kept[start:stop] for start, stop in pairwise(ends.tolist())]
 
 
 def choose_sets(

@@ -69,6 +69,7 @@ def scan(
 def scan_each(cohort: Cohort, sets: ChosenSets, screened: Collection[str]) -> Iterator[Scan]:
     """Each of the cohort's modulators, or the reason why it cannot be used. They are among `screened`."""
     unnoted = replace(cohort, notes=cohort.notes[:0])  # each data set would sort them again
+    rivals = set(screened)
     with reusing_memory():
         for name in cohort.modulators:
             try:
@@ -82,7 +83,7 @@ def scan_each(cohort: Cohort, sets: ChosenSets, screened: Collection[str]) -> It
                 yield unscanned(name, 0, reason)
                 continue
             if len(screened) > MOST_RIVALS:
-                data = replace(data, columns=data.columns.loc[:, ~data.columns.columns.isin(list(screened))])
+                data = replace(data, columns=data.columns[[own for own in data.columns if own not in rivals]])
             yield scan_dataset(data, sets).scan
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from varinet.config.model import ModelSettings
 from varinet.inputs.columns import is_class
@@ -61,8 +62,9 @@ class Scanner:
         down, up = ("dips", "peaks") if contrast.shape == "bend" else ("falls", "rises")
         return down + along, up + along
 
-    def shapes(self, contrast: np.ndarray, sign: np.ndarray, z: np.ndarray) -> np.ndarray:
-        return np.where(np.isnan(z), "", np.array(self.words)[contrast, (sign > 0).astype(int)])
+    def shapes(self, contrast: np.ndarray, sign: np.ndarray, z: np.ndarray) -> ExtensionArray:
+        words = pd.array(["", *(word for both in self.words for word in both)], "str")
+        return words.take(np.where(np.isnan(z), 0, 1 + 2 * contrast + (sign > 0)))
 
     def listed(self, rows: np.ndarray | list[int], labelled: bool = False) -> str:
         names = self._labels if labelled else self._plain_names

@@ -1,5 +1,7 @@
 """The scan's tables of genes, sets and pairs, for one modulator."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -21,7 +23,7 @@ CARRIERS = 10  # genes named for a called set
 
 def _columns(
     scanner: Scanner, name: str, scores: Scores, weights: np.ndarray | None = None
-) -> dict[str, np.ndarray]:
+) -> dict[str, Any]:
     return {
         name: scores.z,
         f"q_{name}": q_values(scores.p, weights),
@@ -67,22 +69,22 @@ def set_tables(scanner: Scanner, chosen: ChosenSets) -> tuple[pd.DataFrame, pd.D
 
     level = Scores.of(scanner.sets.level(sets), contrasts)
     samples = chosen.samples.get_indexer(scanner.data.samples)
-    z = genes.of_rows(chosen.coherence[sizes >= FEWEST_GENES].take(samples, axis=1))
+    z = genes.of_rows(chosen.coherence.take(samples, axis=1))[:, sizes >= FEWEST_GENES]
     exact = promising(Scores.of(z, contrasts), weights, BEST_SETS)
     z[:, exact] = scanner.sets.coherence([sets[number] for number in exact])
     coherence = Scores.of(z, contrasts)
     for name, scores in (("level", level), ("coherence", coherence)):
         table = table.assign(**_columns(scanner, name, scores, weights))
         carriers = [""] * len(sets)
-        for number in np.flatnonzero(table[f"q_{name}"] < CALLED):
+        for number in np.flatnonzero(table[f"q_{name}"] < CALLED).tolist():
             own, contrast = sets[number], scores.contrast[number]
-            parts = genes.level[contrast, own] if name == "level" else scanner.sets.carried(own, contrast)
+            parts = genes.level[contrast][own] if name == "level" else scanner.sets.carried(own, contrast)
             carriers[number] = scanner.listed(own[_carrying(parts * scores.sign[number])], labelled=True)
         table[f"{name}_genes"] = carriers
 
     called = np.flatnonzero((table["q_level"] < CALLED) | (table["q_coherence"] < CALLED))
     rows = np.concatenate([np.empty(0, int), *(sets[number] for number in called)])
-    names = np.repeat(table["set"].to_numpy()[called], table["size"].to_numpy()[called])
+    names = table["set"].array.take(np.repeat(called, table["size"].to_numpy()[called]))
     best = np.lexsort(
         (-np.fmax(np.abs(level.z), np.abs(coherence.z)), np.fmin(table["q_level"], table["q_coherence"]))
     )
@@ -91,8 +93,9 @@ def set_tables(scanner: Scanner, chosen: ChosenSets) -> tuple[pd.DataFrame, pd.D
 
 def _carrying(parts: np.ndarray) -> np.ndarray:
     """The largest parts, as many as make up four fifths of all that point the same way."""
-    order, positive = np.argsort(-parts, kind="stable"), np.fmax(parts, 0)
-    return order[: min(np.searchsorted(positive[order].cumsum(), 0.8 * positive.sum()) + 1, CARRIERS)]
+    order = (-parts).argsort(kind="stable")
+    sums = np.fmax(parts[order], 0).cumsum()
+    return order[: min(sums.searchsorted(0.8 * sums[-1]) + 1, CARRIERS)]
 
 
 def pair_table(scanner: Scanner, together: PairScores, direct: Direct) -> pd.DataFrame:

@@ -91,12 +91,13 @@ class Scan:
         for name, types in COLUMNS.items():
             given = tables.get(name, dict.fromkeys(types, ()))
             count = len(given[next(iter(types))])
-            columns = {"modulator": pd.array([modulator] * count, _TEXT)}
+            columns = {"modulator": pd.array([modulator], _TEXT).take(np.zeros(count, int))}
             for column, kind in types.items():
-                values = np.asarray(given[column], object if kind == _TEXT else kind)
-                columns[column] = pd.array(values, _TEXT) if kind == _TEXT else values
+                columns[column] = (pd.array if kind == _TEXT else np.asarray)(given[column], kind)
                 if labels and column in _SYMBOLS:
-                    columns[_SYMBOLS[column]] = pd.array([labels.get(gene, gene) for gene in values], _TEXT)
+                    codes, genes = columns[column].factorize()
+                    symbols = pd.array([labels.get(gene, gene) for gene in genes.tolist()], _TEXT)
+                    columns[_SYMBOLS[column]] = symbols.take(codes)
             whole[name] = pd.DataFrame(columns, copy=False)
         return cls(whole)
 

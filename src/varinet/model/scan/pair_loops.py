@@ -126,10 +126,12 @@ def edge_overlaps(
     """For each regulator, from the correlations of its `targets`' residuals given it: their sum with these
     `weights` on both sides, and the sum of their squares. `targets` are rows of `r`, in rising order."""
     regulators, count = targets.shape
-    slopes, lengths = np.zeros((len(r), 3), np.float32), np.ones(len(r), np.float32)
+    # Each residual, of length 1, as a sum of its target and its adjusters. Unsigned rows are quicker to use.
+    parts, rows = np.zeros((len(r), 4), np.float32), (adjusters % len(r)).astype(np.uint32)
     for k in range(len(r) - 1):
-        _, (slopes[k, 0], slopes[k, 1], slopes[k, 2]), left = _fit(c, k, _others(adjusters[k], -1))
-        lengths[k] = np.sqrt(left)
+        _, (b0, b1, b2), variance = _fit(c, k, _others(adjusters[k], -1))
+        for place, part in enumerate((ONE, -b0, -b1, -b2)):
+            parts[k, place] = part / np.sqrt(variance)
     # A list of each target's edges, so that its row of correlations is read once.
     latest, earlier = np.full(len(r), -1), np.empty(targets.size, np.int64)
     for edge, k in enumerate(targets.ravel()):
@@ -138,25 +140,26 @@ def edge_overlaps(
     along, scale = np.zeros(targets.shape, np.float32), np.zeros(targets.shape, np.float32)
     sums, left = np.zeros((2, regulators)), np.zeros(len(r), np.float32)
     for k in range(len(r) - 1):
-        (a0, a1, a2), (b0, b1, b2), edge = adjusters[k], slopes[k], latest[k]
+        (a0, a1, a2), (b, b0, b1, b2), edge = rows[k], parts[k], latest[k]
         for j in range(regulators):  # the covariance of the target's residual with each regulator
-            left[j] = (c[k, j] - b0 * c[a0, j] - b1 * c[a1, j] - b2 * c[a2, j]) / lengths[k]
+            left[j] = b * c[k, j] + b0 * c[a0, j] + b1 * c[a1, j] + b2 * c[a2, j]
         if k >= regulators and edge >= 0:
-            residual = (r[k] - b0 * r[a0] - b1 * r[a1] - b2 * r[a2]) * shares / lengths[k]
+            residual = (b * r[k] + b0 * r[a0] + b1 * r[a1] + b2 * r[a2]) * shares
         while edge >= 0:
             j, place = divmod(edge, count)
             along[j, place] = own = left[j]
             scale[j, place] = size = ONE / np.sqrt(max(ONE - own * own, DUPLICATE))
             weighted, squares = ZERO, ZERO
             for before in range(place):
-                other = targets[j, before]
+                other = np.uint32(targets[j, before])
                 shared = left[other]
                 if other >= regulators and scale[j, before] > 0:  # `c` lacks pairs of two mere targets
                     for i in range(len(shares)):
                         shared += residual[i] * r[other, i]
+                shared *= parts[other, 0]
                 for a in range(3):
-                    shared -= slopes[other, a] * left[adjusters[other, a]]
-                alike = (shared / lengths[other] - own * along[j, before]) * size * scale[j, before]
+                    shared += parts[other, a + 1] * left[rows[other, a]]
+                alike = (shared - own * along[j, before]) * size * scale[j, before]
                 weighted, squares = weighted + alike * weights[j, before], squares + alike * alike
             itself = (ONE - own * own) * size * size
             sums[0, j] += weights[j, place] * (2 * weighted + itself * weights[j, place])

@@ -75,7 +75,7 @@ class Sets:
         others = scores - axes[members].T @ r
         weighted = others * self.genes.weights
         gram = weighted @ others.T + np.float32(1e-4) * np.eye(len(others), dtype=np.float32)
-        r -= np.linalg.solve(gram, weighted @ r.T).T @ others
+        r -= (r @ weighted.T @ np.linalg.inv(gram.astype(float))).astype(np.float32) @ others
         return np.divide(loops.capped(r, self.genes.weights), self.genes.deviation(r), out=r)
 
     def _terms(self, members: np.ndarray) -> np.ndarray:
@@ -86,7 +86,8 @@ class Sets:
         threshold = np.float32(PAIR_FROM / np.sqrt(self.genes.spare))
         weights = rho - np.clip(rho, -threshold, threshold)
         np.fill_diagonal(weights, 0)
-        return r * (weights @ r - (weights * rho).sum(axis=1, keepdims=True) * r)
+        np.fill_diagonal(weights, -np.einsum("ij,ij->i", weights, rho))
+        return r * (weights @ r)
 
     def coherence_terms(self, sets: Sequence[np.ndarray]) -> np.ndarray:
         """Sets x samples: each sample's influence on how tightly the members go together."""
