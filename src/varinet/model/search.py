@@ -56,7 +56,7 @@ class _Fit:
 
 def _fits(window: Window, posed: Posed, alpha: float) -> Iterator[_Fit]:
     """Those of a path, which ends before the first that has too many regulators."""
-    lambdas, most = window.steps(posed, alpha)
+    lambdas, most = window.steps(posed, alpha), window.most_active(alpha)
     small = window.solve(posed, alpha, lambdas, loo=False, most=min(most, LARGE))
     steps = zip(small.lambdas, small.coefs * window.scale, small.rss, strict=True)
     fits = [_Fit(window, posed, alpha, *step) for step in steps]
@@ -85,6 +85,8 @@ def best_by_lqa(
             fit = fit.sharper()
         if fit.bound(least) <= best:
             path = fit.solve(loo, trace=True)
+            if path.sizes[0] > fit.window.most_active(fit.alpha):
+                continue
             score = float(gic_lqa(path.rss[0], path.trace[0], len(y) / path.design_effect))
             found.append((score, windows.index(fit.window), fit.alpha, path))
             best = min(best, score)

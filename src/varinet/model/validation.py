@@ -21,7 +21,7 @@ POINTS = {"shared": 48, "local": 16}  # at which each fold is fitted
 
 
 def _errors(plan: Plan, train: Problem, test: Problem, tuned: list[Recipe]) -> np.ndarray:
-    """Fits x targets x test samples: squared errors. `tuned` holds all targets' recipes for each fit in turn."""
+    """Squared errors, fits x targets x test samples. `tuned` has all targets' recipes, fit by fit."""
     space, positions = train.space, test.space.positions
     cell, points = space.cells(POINTS[plan.settings.estimator])
     carry, share = space.interpolation(points, positions).toarray(), np.bincount(cell) / space.n

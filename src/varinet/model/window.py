@@ -145,16 +145,18 @@ class Window(Centring):
         variance = float(centred @ centred + pseudo @ pseudo)
         return Posed(centred, cov, variance, penalty, self.design_effect(centred, penalty))
 
-    def steps(self, posed: Posed, alpha: float, deep: bool = False) -> tuple[np.ndarray, int]:
-        """A path's penalties, from the largest that selects anything downwards, and its most regulators."""
+    def steps(self, posed: Posed, alpha: float, deep: bool = False) -> np.ndarray:
+        """A path's penalties, from the largest that selects anything downwards."""
         cov, penalty = posed.cov, posed.penalty
         top = max(np.max(np.abs(cov) / np.where(penalty > 0, penalty, np.inf), initial=0.0), 1e-12)
         steps = 72 if deep else 43 if len(cov) < self.n_eff else 30
         # Mixing in ridge raises the top of the path; its foot stays, so the steps lengthen.
         widen = 1 / max(alpha, 1e-3)
-        # Beyond this, regulators outnumber the samples that carry any weight.
-        most = min(len(cov), int(2 * self.n_eff)) if alpha else len(cov)
-        return top * widen * (STEP / widen ** (1 / steps)) ** np.arange(steps), most
+        return top * widen * (STEP / widen ** (1 / steps)) ** np.arange(steps)
+
+    def most_active(self, alpha: float) -> int:
+        """Beyond this, regulators outnumber the samples that carry any weight."""
+        return min(len(self.x), int(2 * self.n_eff)) if alpha else len(self.x)
 
     def path(
         self,
@@ -176,7 +178,7 @@ class Window(Centring):
         """
         posed, most = self.pose(y, penalty, cov), len(self.x)
         if lambdas is None:
-            lambdas, most = self.steps(posed, alpha, deep=strictness is not None)
+            lambdas, most = self.steps(posed, alpha, deep=strictness is not None), self.most_active(alpha)
         return self.solve(posed, alpha, lambdas, loo, trace, strictness, most)
 
     def solve(
@@ -190,7 +192,7 @@ class Window(Centring):
         most: int | None = None,
         start: np.ndarray | None = None,
     ) -> Path:
-        """The path ends before more than `most` regulators are active. `start` is a guess at its first fit."""
+        """The path ends before over `most` regulators are active. `start` is a guess at its first fit."""
         centred, cov, variance, penalty, effect = posed
         most = min(most or len(cov), len(cov) if alpha < 1 else len(centred))
         even = loo and not trace and alpha == 1 and self.n_eff >= MANY_SAMPLES
