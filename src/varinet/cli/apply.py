@@ -18,8 +18,8 @@ from varinet.inputs.columns import is_class
 from varinet.inputs.covariates import automatic_covariates
 from varinet.inputs.dataset import Dataset
 from varinet.inputs.notes import Notes
-from varinet.inputs.prepare import prepare_cohort
-from varinet.inputs.sample_tables import LINEAGE, read_sample_tables
+from varinet.inputs.prepare import prepare_cohort, read_tables
+from varinet.inputs.sample_tables import LINEAGE
 from varinet.inputs.units import found_units
 from varinet.profiler import load
 from varinet.report.replication import KINDS, describe, write_replication_report
@@ -96,12 +96,12 @@ def _settings(
 
 
 def _second_cohort(fitted: Dataset, settings: InputSettings, adjust: bool, matching: Matching) -> Dataset:
-    tables = read_sample_tables(settings, settings.modulators[0].columns, Notes())
+    tables, notes = read_tables(settings)
     units = fitted.units
     declared = units is not None and not units.is_unique and not found_units(fitted.notes)
     if units is not None and declared and settings.unit is None and tables.has(str(units.name)):
         settings = settings.model_copy(update={"unit": units.name})
-    cohort = prepare_cohort(settings)
+    cohort = prepare_cohort(settings, (tables, notes))
     if not adjust:
         cohort = replace(cohort, covariates=cohort.covariates[[]], automatic=())
     ids = other_ids(tables.linked_to(cohort.samples), cohort.samples)

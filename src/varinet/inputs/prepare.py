@@ -17,20 +17,23 @@ from varinet.inputs.notes import Notes
 from varinet.inputs.official.catalogue import check_public_file
 from varinet.inputs.official.expression import tidy_expression
 from varinet.inputs.prior import with_prior
-from varinet.inputs.sample_tables import as_spelt_in, read_sample_tables
+from varinet.inputs.sample_tables import SampleTables, as_spelt_in, read_sample_tables
 from varinet.inputs.screening import every_modulator, without_ids
 from varinet.inputs.tables import read_matrix
 
 
-def prepare_cohort(settings: InputSettings) -> Cohort:
-    """Read, match and clean the inputs, once for all modulators. With none named, all columns are."""
+def read_tables(settings: InputSettings) -> tuple[SampleTables, Notes]:
+    """The first step of `prepare_cohort`, for a caller that needs the sample tables too."""
     notes = Notes()
-    adjusted = [*settings.covariates, *([settings.unit] if settings.unit else [])]
     wanted = [name for modulator in settings.modulators for name in modulator.columns]
-    declared = _declared(settings)
     for path in settings.files():
         check_public_file(path)
-    tables = read_sample_tables(settings, [*wanted, *adjusted, *declared], notes)
+    return read_sample_tables(settings, [*wanted, *_adjusted(settings), *_declared(settings)], notes), notes
+
+
+def prepare_cohort(settings: InputSettings, read: tuple[SampleTables, Notes] | None = None) -> Cohort:
+    """Read, match and clean the inputs, once for all modulators. With none named, all columns are."""
+    tables, notes = read or read_tables(settings)
     expression = tidy_expression(read_matrix(settings.expression, notes, settings.cleaning.layer), notes)
     regulators = gene_choice(settings.regulators, "regulators", expression, notes)
     targets = gene_choice(settings.targets, "targets", expression, notes)
@@ -61,13 +64,13 @@ def prepare_cohort(settings: InputSettings) -> Cohort:
         targets,
         settings.cleaning,
         tables.lineage(notes) if unasked else None,
-        declared,
+        _declared(settings),
     )
     cohort = assemble(expression, layout, request, notes)
     cohort = cohort if settings.modulators else without_ids(cohort)
     columns = other_columns(tables, cohort.samples)
     columns = columns.join(cohort.columns.drop(columns=list(columns), errors="ignore"))
-    columns = columns.drop(columns=list(match(adjusted, columns).values()))
+    columns = columns.drop(columns=list(match(_adjusted(settings), columns).values()))
     labels = sample_labels(tables, cohort.samples, expression.sample_labels)
     return with_prior(
         replace(cohort, columns=columns, sample_labels=labels), settings.prior, settings.prior_only
@@ -85,6 +88,10 @@ def sample_column(settings: InputSettings, name: str, samples: pd.Index) -> pd.S
     column = read_sample_tables(settings, [name], notes).linked_to(samples).column(name, notes)
     tumours = samples.difference(column.link.normals)
     return read_column(column, tumours, declared_type(name, _declared(settings)), notes).reindex(samples)
+
+
+def _adjusted(settings: InputSettings) -> list[str]:
+    return [*settings.covariates, *([settings.unit] if settings.unit else [])]
 
 
 def _declared(settings: InputSettings) -> Declared:
