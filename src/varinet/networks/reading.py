@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from varinet.inputs.dataset import Dataset
 from varinet.model.problem import Curves
@@ -19,7 +20,7 @@ Units = Literal["strength", "weight"]
 NUMBERS = ["pooled", "low", "high", "p_varies", "q_varies", "stability"]
 TARGETS_AT_ONCE = 64  # whose curves are read together
 SHARD_VALUES = 8_000_000
-PIECE = 250_000  # edges of a network that are named at once
+PIECE = 100_000  # edges of a network that are named at once
 ALL = slice(None)
 
 
@@ -52,15 +53,23 @@ class EdgeReader:
         self.outline, self.tables, self.curves = outline, tables, curves
         self.space = space_of(outline, tables.plan.settings)
         self.scales = tables.genes.set_index("gene")
-        self.regulator = self._numbers("regulator", outline.regulators)
-        self.target = self._numbers("target", outline.targets)
-        """Each row's genes, as their places among the regulators and the targets."""
+        self._codes = self._numbers("regulator", outline.regulators), self._numbers("target", outline.targets)
+        """As narrow as they are stored, which is too narrow to calculate with."""
 
     def _numbers(self, role: str, genes: pd.Index) -> np.ndarray:
         column = self.tables.edges[role].astype("category").array
         if column.categories.equals(genes):
-            return column.codes.astype(np.int32)
-        return genes.get_indexer(column.categories).astype(np.int32)[column.codes]
+            return column.codes
+        return genes.get_indexer(column.categories)[column.codes]
+
+    @cached_property
+    def regulator(self) -> np.ndarray:
+        """Each row's place among the regulators."""
+        return self._codes[0].astype(np.int32)
+
+    @cached_property
+    def target(self) -> np.ndarray:
+        return self._codes[1].astype(np.int32)
 
     def column(self, name: str) -> np.ndarray:
         """A column of numbers, for all rows."""
@@ -107,19 +116,20 @@ class EdgeReader:
 
     def network(self, where: np.ndarray, by: Units) -> pd.DataFrame:
         values = self.strengths(ALL, where)[:, 0]  # zero where an edge is not selected
-        sizes = values * self.to_weight(self.regulator, self.target) if by == "weight" else values
+        sizes = values * self.to_weight(*self._codes) if by == "weight" else values
         rows = largest_first(sizes)[: np.count_nonzero(values)]
-        numbers = np.empty((2, len(rows)))
+        weights, strengths = np.empty(len(rows)), rows.view(float)  # each takes its row's place in memory
 
         def fill(start: int) -> pd.DataFrame:
-            some, (weight, strength) = rows[start : start + PIECE], numbers[:, start : start + PIECE]
-            regulators, targets, strength[:] = self.regulator[some], self.target[some], values[some]
-            weight[:] = strength * self.to_weight(regulators, targets)
+            piece = slice(start, start + PIECE)
+            regulators, targets = (codes.take(rows[piece]) for codes in self._codes)
+            strengths[piece] = values.take(rows[piece])
+            weights[piece] = strengths[piece] * self.to_weight(regulators, targets)
             return pd.DataFrame(self._names(regulators, targets, symbols=True))
 
         with ThreadPoolExecutor(2) as pool:
             names = pd.concat(pool.map(fill, range(0, len(rows) or 1, PIECE)), ignore_index=True)
-        return pd.DataFrame({**names, "weight": numbers[0], "strength": numbers[1]}, copy=False)
+        return pd.DataFrame({**names, "weight": weights, "strength": strengths}, copy=False)
 
     def batches(self, rows: np.ndarray, size: int | None = None) -> Iterator[np.ndarray]:
         """Rising `rows`, in whole targets of about `size` edges."""
@@ -208,8 +218,10 @@ class EdgeReader:
         return {column: pa.array(names, pa.large_string()) for column, names in genes.items()}
 
     def _names(self, regulators: np.ndarray, targets: np.ndarray, symbols: bool = False) -> dict[str, Any]:
+        # Arrow's own pool reserves more than a large network needs, and is slow to give it back.
+        take = partial(pc.take, memory_pool=pa.system_memory_pool())
         return {
-            column: pd.array(names.take(targets if column.startswith("target") else regulators), "str")
+            column: pd.array(take(names, targets if column.startswith("target") else regulators), "str")
             for column, names in self._genes.items()
             if symbols or not column.endswith("symbol")
         }

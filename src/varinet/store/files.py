@@ -17,6 +17,7 @@ from varinet.errors import DamagedError, InputError
 from varinet.text import atomic, checksum
 
 FORMAT = 2
+BATCH = 2**18  # rows
 PORTABLE: dict[str, Any] = {"data_page_version": "1.0"}
 """Options for every Parquet file: fastparquet misreads categories and lists in the newer pages."""
 
@@ -97,13 +98,23 @@ class StoredFrame:
         return pd.DataFrame, ({name: self[name] for name in self},)
 
     def _read(self, name: str) -> pd.Series:
-        kind = self._file.schema_arrow.field(name).type
-        if not pa.types.is_primitive(kind):
-            return self._file.read([name], use_threads=False)[0].to_pandas()
-        values, start = np.empty(self._file.metadata.num_rows, kind.to_pandas_dtype()), 0
-        for batch in self._file.iter_batches(columns=[name], use_threads=False):  # in a third of the memory
-            values[start : (start := start + len(batch))] = batch[0].to_numpy(zero_copy_only=False)
-        return pd.Series(values, copy=False)
+        """Batch by batch, which takes a third of the memory."""
+        kind, categories, start = self._file.schema_arrow.field(name).type, None, 0
+        is_coded = pa.types.is_dictionary(kind)
+        values = np.empty(
+            self._file.metadata.num_rows, (kind.index_type if is_coded else kind).to_pandas_dtype()
+        )
+        for part in self._file.iter_batches(BATCH, columns=[name], use_threads=False):
+            batch = part[0]
+            if is_coded:
+                categories = batch.dictionary if categories is None else categories
+                if batch.null_count or not batch.dictionary.equals(categories):
+                    return self._file.read([name])[0].to_pandas()  # not as Arrow usually writes them
+                batch = batch.indices
+            values[start : (start := start + len(batch))] = batch.to_numpy(zero_copy_only=False)
+        return pd.Series(
+            pd.Categorical.from_codes(values, categories.to_pandas()) if categories else values, copy=False
+        )
 
 
 class Manifest:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from varinet.analysis.labels import Labels
@@ -58,7 +59,8 @@ def tables(fit: NetSCCA, model: NetworkProfiler) -> Tables:
 
 
 def _top(values: pd.Series) -> str:
-    return ", ".join(values[values != 0].abs().nlargest(5).index)
+    sizes = np.abs(values.to_numpy())
+    return ", ".join(values.index[np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), 5)]])
 
 
 def _long(wide: pd.DataFrame, value: str) -> pd.DataFrame:

@@ -122,16 +122,15 @@ def _test_target(
 
     # The changing edges come first, as in `moving`. Their test is of the product of the two cohorts' curves,
     # since an edge that flips sign has a mean of zero.
-    terms = np.arange(len(estimates))
-    weights = np.zeros((len(free), len(terms)))
-    weights[terms % max(len(free), 1), terms] = np.r_[pooled[free], spread[moving]]
-    error = np.linalg.norm(weights @ influence, axis=1)
+    terms = np.column_stack([estimates, influence]) * np.r_[pooled[free], spread[moving]][:, None]
+    terms[: len(moving)] += terms[len(free) :]
+    product, error = terms[: len(free), 0], np.linalg.norm(terms[: len(free), 1:], axis=1)
     is_tested = is_identified[: len(free)] & (error > 0) & (freedom >= 1)
     is_tested[: len(moving)] &= is_identified[len(free) :]
 
     result = np.full((len(pooled), len(TESTS)), np.nan)
     result[free, 0], result[moving, 2] = estimates[: len(free)], estimates[len(free) :]
-    result[free[is_tested], 1] = special.stdtr(freedom, -(weights @ estimates)[is_tested] / error[is_tested])
+    result[free[is_tested], 1] = special.stdtr(freedom, -product[is_tested] / error[is_tested])
     result[np.isnan(result[:, 1])] = np.nan
     return result
 
