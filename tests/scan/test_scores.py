@@ -11,7 +11,7 @@ from statsmodels.stats.multitest import multipletests
 from varinet.model.problem import Problem, Trend
 from varinet.model.scan.direct import plain_z
 from varinet.model.scan.genes import Genes
-from varinet.model.scan.pair_loops import count_sizes
+from varinet.model.scan.pair_loops import count_sizes, edge_overlaps
 from varinet.model.scan.pairs import Pairs
 from varinet.model.scan.scores import Scores, Terms, sum_of_squares
 from varinet.model.scan.significance import Ranking, p_of, q_values
@@ -126,3 +126,66 @@ def test_a_sum_of_squares_holds_its_level_however_the_scores_correlate():
             rows = (rng.normal(size=(20, 300)) + shared * rng.normal(size=300)).astype(np.float32)
             p.append(sum_of_squares(Terms.of(contrast.phi, rows, contrast, genes.units).pooled(), 20, 1.0))
         assert 0.015 < np.mean(np.array(p) < 0.05) < 0.075
+
+
+def mixed_roles(seed):
+    """12 regulators, of which some are targets too, and 6 further targets, in a shuffled order."""
+    rng = np.random.default_rng(seed)
+    rows = rng.normal(size=(18, 4)) @ rng.normal(size=(4, 300)) + rng.normal(size=(18, 300))
+    chosen = rng.permutation(np.r_[rng.permutation(12)[: rng.choice([0, 7, 12])], 12:18])
+    space = Space(np.c_[rng.normal(size=300), np.zeros(300)])
+    problem = Problem(rows[:12], rows[chosen], np.where(chosen < 12, chosen, -1), space, rows[:0])
+    return Pairs(Genes(problem, Trend(3)))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_regulators_strongest_edges_and_their_overlaps_are_those_of_regressions(seed):
+    pairs = mixed_roles(seed)
+    genes, r = pairs.genes, pairs.r.astype(float)
+
+    def left(gene, given):
+        residual = sm.OLS(r[gene], np.c_[np.ones(300), r[given[given >= 0]].T]).fit().resid
+        return residual / np.linalg.norm(residual)
+
+    numbers, strengths = pairs.strongest(4)
+    targets = genes.targets[numbers]
+    sums = edge_overlaps(pairs.correlation, genes.r, genes.weights, pairs.adjusters, targets, strengths)
+    for j in range(12):
+        others = pairs.others(np.full(len(genes.targets), j), genes.targets)
+        partial = np.array(
+            [
+                0 if k == j else left(j, own) @ left(k, own)
+                for k, own in zip(genes.targets, others, strict=True)
+            ]
+        )
+        assert set(numbers[j]) == set(np.argsort(-np.abs(partial))[:4])
+        assert strengths[j] == pytest.approx(partial[numbers[j]], abs=1e-4)
+        rows = np.array([left(k, pairs.adjusters[k]) for k in targets[j]])
+        alike = np.corrcoef(rows - np.outer(rows @ r[j], r[j]) / 300)
+        assert sums[:, j] == pytest.approx([strengths[j] @ alike @ strengths[j], (alike**2).sum()], rel=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_pairs_quick_score_is_the_best_of_its_contrasts(seed):
+    pairs = mixed_roles(seed)
+    for kind, among in enumerate((pairs.once, pairs.testable)):
+        places = np.random.default_rng(0).permutation(np.flatnonzero(among))
+        quick = pairs.quick(places)
+        best = Scores.of(quick.each[kind], pairs.genes.contrasts)
+        assert quick[kind].z.flat[places] == pytest.approx(best.z, abs=0.015)
+        clear = quick[kind].contrast.flat[places] == best.contrast  # all but ties, in steps of a hundredth
+        assert clear.mean() > 0.9 and (quick[kind].sign.flat[places] == best.sign)[clear].all()
+
+
+@pytest.mark.parametrize("n", [12, 40, 70, 900])
+def test_a_score_has_the_tail_of_the_weaker_t_test(n):
+    rng = np.random.default_rng(n)
+    genes = genes_of(rng.normal(size=(2, n)), (np.arange(n) % 2)[:, None])
+    contrast = genes.contrasts[0]
+    rows = rng.normal(size=(50, n)) + np.geomspace(0.01, 1.5, 50)[:, None] * contrast.phi
+    rows -= rows.mean(axis=1, keepdims=True)
+    z = Terms.of(contrast.phi, rows.astype(np.float32), contrast, genes.units).z()
+    # With equal classes both are the usual test of two means.
+    free, rho = n - 2, rows @ contrast.phi / np.linalg.norm(rows, axis=1) / np.sqrt(n)
+    expected = stats.norm.isf(stats.t.sf(np.abs(rho) * np.sqrt(free / (1 - rho**2)), free))
+    assert np.abs(z) == pytest.approx(expected, abs=1e-4)

@@ -1,7 +1,5 @@
 """A scan's findings, tested again in other data: a second cohort, or the same with one more covariate."""
 
-from itertools import islice
-
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
@@ -83,7 +81,7 @@ def _wiring(scanner: Scanner, scan: Scan, own: pd.DataFrame) -> tuple[np.ndarray
     z = np.full((len(scanner.contrasts), measured.sum()), np.nan)
     for number, (j, both_ways) in enumerate(zip(rows[measured], mixed[measured], strict=True)):
         if len(z) and scanner.wiring.edges[j] >= FEWEST_EDGES:
-            together, squares = list(islice(scanner.wiring.tests(j), 3))[-1]  # as far as the curves
+            *_, (together, squares) = scanner.wiring.tests(j, curves_only=True)
             z[:, number] = _one_sided(squares) if both_ways else together
     return measured, z
 

@@ -50,7 +50,9 @@ def gene_table(scanner: Scanner, slopes: np.ndarray) -> pd.DataFrame:
         part[level.contrast[moved], np.arange(len(moved))] for part in genes.own_level(moved, regulators)
     )
     parts = {"own": own * level.sign[moved] * np.sign(level.z[moved]), "explained": explained}
-    given = pd.DataFrame(parts, moved).assign(explained_by=[scanner.listed(rows) for rows in regulators])
+    given = pd.DataFrame(parts, moved).assign(
+        explained_by=[scanner.listed(rows, labelled=True) for rows in regulators]
+    )
     given["q_own"] = q_values(Scores.of(own[None], contrasts[:1]).p)
     table = table.join(given.astype({"explained_by": "str"})).fillna({"explained_by": ""})
     return table.sort_values("level", key=np.abs, ascending=False, kind="stable")
@@ -123,7 +125,7 @@ def pair_table(scanner: Scanner, together: PairScores, direct: Direct) -> pd.Dat
     texts = np.full((2, len(places)), "", object)
     for row in np.flatnonzero(is_direct):
         adjusters = pairs.others(regulators[row], targets[row])
-        texts[:, row] = scanner.listed(direct.groups[places[row]]), scanner.listed(adjusters)
+        texts[:, row] = scanner.listed(direct.groups[places[row]], labelled=True), scanner.listed(adjusters)
     correlation = pairs.correlation[targets, regulators]
     return pd.DataFrame(table).assign(
         correlation=correlation,

@@ -28,10 +28,8 @@ class Edges:
         adjusters: np.ndarray,
         planted: np.ndarray | None = None,
     ) -> None:
-        self.genes = genes
-        self.raw_x, self.raw_y, self.y = genes.raw[regulators], genes.raw[targets], genes.left[targets]
-        if planted is not None:
-            self.raw_y, self.y = self.raw_y + planted, self.y + genes.detrend(planted)
+        self.genes, self._regulators, self._targets, self._planted = genes, regulators, targets, planted
+        self.y = genes.left[targets] if planted is None else genes.left[targets] + genes.detrend(planted)
         moves = genes.level_moves | genes.spread_moves
         self.regulator_moves = moves[regulators]
         rows = np.column_stack([regulators, adjusters])
@@ -77,21 +75,23 @@ class Edges:
         terms[:, 0], terms[:, 1] = v, 2 * v * v - 1
         for degree in range(2, terms.shape[1]):
             terms[:, degree] = 2 * v * terms[:, degree - 1] - terms[:, degree - 2]
-        return terms
+        return self.genes.detrend(terms)
 
-    def given(self, curve: np.ndarray) -> list[Terms]:
-        """With further terms in the model: edges x terms x samples."""
-        return self._slopes(
-            Regression(np.concatenate([self._terms, self.genes.detrend(curve)], axis=1), self.genes)
-        )
+    def given(self, further: np.ndarray) -> list[Terms]:
+        """With further terms in the model, which lack the trend: edges x terms x samples."""
+        return self._slopes(Regression(np.concatenate([self._terms, further], axis=1), self.genes))
 
     def curved(self) -> list[Terms]:
         """Given a fixed curve in the regulator, along which its level may move."""
-        return self.given(self._curve(self.raw_x))
+        distinct, which = np.unique(self._regulators, return_inverse=True)
+        return self.given(self._curve(self.genes.raw[distinct])[which])
 
     def floored(self) -> list[Terms]:
         """Given a fixed curve in the target's expected value, such as a floor or a ceiling."""
-        return self.given(self._curve(self.raw_y - self.residual))
+        raw = self.genes.raw[self._targets]
+        return self.given(
+            self._curve((raw if self._planted is None else raw + self._planted) - self.residual)
+        )
 
     def joint(self) -> list[Terms]:
         """Does the product of the genes tell the modulator, given smooth functions of each?

@@ -48,9 +48,9 @@ def t_tests(
 
 
 @compiled
-def pooled(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
+def pooled(rows: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
     """The sums of each row's values in each of the `groups`, which are numbered from 0."""
-    out = np.zeros((len(rows), groups.max() + 1), np.float32)
+    out = np.zeros((len(rows), count), np.float32)
     for row in range(len(rows)):
         for i in range(len(groups)):
             out[row, groups[i]] += rows[row, i]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from varinet.model.scan import pair_loops
+from varinet.model.scan.genes import blocks
 from varinet.model.scan.pairs import Pairs
 from varinet.model.scan.scores import PROMISING, Scores
 from varinet.model.scan.significance import Ranking, p_of, z_of
@@ -54,9 +55,12 @@ class PairScores:
         return self.ranking.q(self._sizes(places))
 
     def reaching(self, size: float, among: np.ndarray) -> np.ndarray:
-        places = pair_loops.reaching(self.z.ravel(), np.float32(size - 1e-5))
+        z, least = self.z.ravel(), np.float32(size - 1e-5)
+        places = np.concatenate(
+            [block.start + np.flatnonzero(np.abs(z[block]) >= least) for block in blocks(len(z), 1)]
+        )
         if len(known := self.favour.places):
-            places = np.union1d(places, known[self._sizes(known) >= np.float32(size - 1e-5)])
+            places = np.union1d(places, known[self._sizes(known) >= least])
         return places[among.flat[places]]
 
     def refine(self, exact: Exact, at_least: int, level: float = PROMISING) -> np.ndarray:

@@ -13,7 +13,7 @@ from varinet.model.scan.significance import LARGEST, STEPS
 DUPLICATE = np.float32(1e-3)  # the share of its variance below which a gene is a copy of others
 ONE, ZERO = np.float32(1), np.float32(0)
 SIZE_BITS = 0x7FFFFFFF  # of a float32, which as an integer are in the order of its size
-RUN = 256  # values that are ruled out together
+NONE, START = np.int64(-1), np.int64(0)  # numba would compile a function again for a plain literal
 
 
 @compiled
@@ -76,7 +76,7 @@ def choose_adjusters(
     bits = row.view(np.int32)
     for t, k in enumerate(targets):
         for step in range(steps):
-            _partial(c, k, _others(chosen[k], -1), testable[t], 0, row)
+            _partial(c, k, _others(chosen[k], NONE), testable[t], START, row)
             largest = 0
             for j in range(len(row)):
                 largest = max(largest, (bits[j] & SIZE_BITS) << 32 | len(row) - 1 - j)
@@ -88,15 +88,19 @@ def choose_adjusters(
 
 @compiled
 def strongest_edges(
-    c: np.ndarray, targets: np.ndarray, adjusters: np.ndarray, testable: np.ndarray, count: int
-) -> np.ndarray:
-    """Regulators x `count`: the largest partial correlations, as the bits of size, target and sign."""
+    c: np.ndarray, targets: np.ndarray, adjusters: np.ndarray, testable: np.ndarray, keys: np.ndarray
+) -> None:
+    """Keep each regulator's largest partial correlations in its `keys`, as the bits of size, target and sign.
+
+    A row of them starts as different negative numbers, the least first.
+    """
     row = np.empty(testable.shape[1], np.float32)
-    bits, keys = row.view(np.int32), np.empty((len(row), count), np.int64)
-    keys[:], least = np.arange(-count, 0), np.full(len(row), -count)
+    bits, least, count = row.view(np.int32), np.empty(len(row), np.int64), keys.shape[1]
+    for j in range(len(row)):
+        least[j] = keys[j, 0]
     entering = np.empty(len(row) + 1, np.uint32)
     for t, k in enumerate(targets):
-        _partial(c, k, _others(adjusters[k], -1), testable[t], 0, row)
+        _partial(c, k, _others(adjusters[k], NONE), testable[t], START, row)
         for j in adjusters[k]:
             if j >= 0:
                 _partial(c, k, _others(adjusters[k], j), testable[t], j, row[j : j + 1])
@@ -111,7 +115,6 @@ def strongest_edges(
                 keys[j, place] = key if keys[j, place] == leaving else keys[j, place]
                 lowest = min(lowest, keys[j, place])
             least[j] = lowest
-    return keys
 
 
 @compiled
@@ -127,24 +130,29 @@ def edge_overlaps(
     `weights` on both sides, and the sum of their squares. `targets` are rows of `r`, in rising order."""
     regulators, count = targets.shape
     # Each residual, of length 1, as a sum of its target and its adjusters. Unsigned rows are quicker to use.
-    parts, rows = np.zeros((len(r), 4), np.float32), (adjusters % len(r)).astype(np.uint32)
+    parts, rows = np.zeros((len(r), 4), np.float32), np.empty((len(r), 3), np.uint32)
     for k in range(len(r) - 1):
-        _, (b0, b1, b2), variance = _fit(c, k, _others(adjusters[k], -1))
+        _, (b0, b1, b2), variance = _fit(c, k, _others(adjusters[k], NONE))
         for place, part in enumerate((ONE, -b0, -b1, -b2)):
             parts[k, place] = part / np.sqrt(variance)
+        for a in range(3):
+            rows[k, a] = adjusters[k, a] % len(r)
     # A list of each target's edges, so that its row of correlations is read once.
     latest, earlier = np.full(len(r), -1), np.empty(targets.size, np.int64)
-    for edge, k in enumerate(targets.ravel()):
-        if weights.flat[edge] != 0:
-            earlier[edge], latest[k] = latest[k], edge
+    for edge in range(targets.size):
+        j, place = divmod(edge, count)
+        if weights[j, place] != 0:
+            earlier[edge], latest[targets[j, place]] = latest[targets[j, place]], edge
     along, scale = np.zeros(targets.shape, np.float32), np.zeros(targets.shape, np.float32)
     sums, left = np.zeros((2, regulators)), np.zeros(len(r), np.float32)
+    residual = np.empty(len(shares), np.float32)
     for k in range(len(r) - 1):
         (a0, a1, a2), (b, b0, b1, b2), edge = rows[k], parts[k], latest[k]
         for j in range(regulators):  # the covariance of the target's residual with each regulator
             left[j] = b * c[k, j] + b0 * c[a0, j] + b1 * c[a1, j] + b2 * c[a2, j]
-        if k >= regulators and edge >= 0:
-            residual = (b * r[k] + b0 * r[a0] + b1 * r[a1] + b2 * r[a2]) * shares
+        if k >= regulators:
+            for i in range(len(shares)):
+                residual[i] = shares[i] * (b * r[k, i] + b0 * r[a0, i] + b1 * r[a1, i] + b2 * r[a2, i])
         while edge >= 0:
             j, place = divmod(edge, count)
             along[j, place] = own = left[j]
@@ -196,7 +204,8 @@ def _keep_best(z: np.ndarray, worth: np.ndarray, leading: np.ndarray, best: tupl
     """Row `t` of the `Scores` in `best`, from contrasts x regulators `z`, as far as `stop`."""
     kept, contrast, sign = best[0][t], best[1][t], best[2][t]
     steps, sizes, largest = np.empty(stop, np.uint32), np.empty(stop, np.float32), np.float32(LARGEST)
-    kept[stop:], contrast[:], sign[:] = np.nan, 0, 0
+    for j in range(len(kept)):
+        kept[j], contrast[j], sign[j] = np.nan, 0, 0
     for number in range(len(z)):  # in three loops, so that only the look-up is done one value at a time
         own, table, first = z[number], worth[number], z[leading[number]]
         for j in range(stop):
@@ -231,7 +240,7 @@ def quick_scores(
             tails[j] = tail if used[j] else np.float32(np.nan)
         for number in range(len(moved)):
             m, alone, row, slopes = moved[number], own[number], z[0, number], z[1, number]
-            _slope_scores(c, m, alone, k, _others(adjusters[k], -1), 0, slopes)
+            _slope_scores(c, m, alone, k, _others(adjusters[k], NONE), START, slopes)
             for j in adjusters[k]:
                 if j >= 0:
                     _slope_scores(c, m, alone, k, _others(adjusters[k], j), j, slopes[j : j + 1])
@@ -259,20 +268,3 @@ def count_sizes(z: np.ndarray, among: np.ndarray) -> np.ndarray:
         if among[i] and z[i] == z[i]:
             counts[np.uint32(min(abs(np.float64(z[i])), LARGEST) * STEPS)] += 1
     return counts
-
-
-@compiled
-def reaching(z: np.ndarray, size: np.float32) -> np.ndarray:
-    """The places at which flat scores are at least so large."""
-    places, count = np.empty(len(z) // RUN + RUN, np.int64), 0
-    for start in range(0, len(z), RUN):
-        run, found = z[start : start + RUN], np.int32(0)
-        for i in range(len(run)):
-            found = np.int32(found + (abs(run[i]) >= size))
-        if found:
-            if count + RUN > len(places):
-                places = np.concatenate((places, places))
-            for i in range(len(run)):
-                places[count] = start + i
-                count += abs(run[i]) >= size
-    return places[:count].copy()

@@ -75,9 +75,8 @@ class Pairs:
 
     def strongest(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Regulators x `count`: the targets of the largest partial correlations, in order, and those."""
-        keys = pair_loops.strongest_edges(
-            self.correlation, self.genes.targets, self.adjusters, self.testable, count
-        )
+        keys = np.tile(np.arange(-count, 0), (self.regulators, 1))
+        pair_loops.strongest_edges(self.correlation, self.genes.targets, self.adjusters, self.testable, keys)
         numbers = (keys & pair_loops.SIZE_BITS) >> 1
         order = np.argsort(self.genes.targets[numbers], axis=1)
         keys, numbers = (np.take_along_axis(part, order, axis=1) for part in (keys, numbers))

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import chdtrc, stdtr
 
 from varinet.model.scan import loops
-from varinet.model.scan.design import Contrast, Units
+from varinet.model.scan.design import GROUPS, Contrast, Units
 from varinet.model.scan.significance import TINY, p_of, q_values, z_of
 
 PROMISING = 0.25  # a quick score is worked out exactly if it would pass at this false discovery rate
@@ -59,7 +59,8 @@ class Terms:
 
     def pooled(self) -> np.ndarray:
         """Tests x groups of units: the standardised terms."""
-        sums = loops.pooled(np.ascontiguousarray(self.products, np.float32), self.contrast.groups)
+        groups = self.contrast.groups
+        sums = loops.pooled(np.ascontiguousarray(self.products, np.float32), groups, min(len(groups), GROUPS))
         return sums / np.sqrt(self._tests[1] + 1e-30)[:, None].astype(np.float32)
 
 

@@ -94,11 +94,10 @@ class Wiring:
             [np.ones(self.genes.n), self.genes.contrasts[contrast[leader]].phi], np.float32
         )
         edges = Edges(self.genes, regulators, targets, self.pairs.others(regulators, targets))
-        return weaker(
-            z, _together(edges.given(np.broadcast_to(terms, (len(targets), *terms.shape))), weights)
-        )
+        further = np.broadcast_to(self.genes.detrend(terms), (len(targets), *terms.shape))
+        return weaker(z, _together(edges.given(further), weights))
 
-    def tests(self, j: int) -> Iterator[np.ndarray]:
+    def tests(self, j: int, curves_only: bool = False) -> Iterator[np.ndarray]:
         """2 x contrasts: a regulator's exact scores, and then what is left after each of the second tests."""
         regulators, targets, weights = self._own(j)
         edges = Edges(self.genes, regulators, targets, adjusters := self.pairs.others(regulators, targets))
@@ -116,6 +115,8 @@ class Wiring:
         yield z
         for test, moves in ((edges.curved, edges.regulator_moves), (edges.floored, edges.any_moves)):
             yield (z := (weaker if moves.any() else confirmed)(z, _together(test(), weights)))
+        if curves_only:
+            return
         if self.genes.spread_moves[j]:
             yield (z := weaker(z, _together(edges.joint(), weights)))
         if (adjusters >= 0).any():  # the same edges must move the same way without their adjusters
