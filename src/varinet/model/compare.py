@@ -74,8 +74,9 @@ class Chooser:
         penalty: np.ndarray | None = None,
         strictness: float = 1.0,
         cov: np.ndarray | None = None,
+        lowest: float = 0.0,
     ) -> dict[str, Choice]:
-        """Each criterion's best fit. `strictness` is the factor c of `gic`."""
+        """Each criterion's best fit. `strictness` is the factor c of `gic`, and `lowest` a floor for λ."""
         many = max(MANY_REGULATORS, min(window.n_eff for window in self.windows))
         if tuple(self.criteria) == ("gic_lqa",) and len(self.windows[0].x) >= many:
             return {"gic_lqa": Choice(*best_by_lqa(self.windows, self.alphas, y, penalty, self.loo), step=0)}
@@ -87,6 +88,7 @@ class Chooser:
                     penalty,
                     alpha,
                     cov=cov,
+                    lowest=lowest,
                     loo=self.loo,
                     trace="gic_lqa" in self.criteria,
                     strictness=1.0 if tuple(self.criteria) == ("gic",) else None,
@@ -103,9 +105,10 @@ class Chooser:
         penalty: np.ndarray | None = None,
         strictness: float = 1.0,
         cov: np.ndarray | None = None,
+        lowest: float = 0.0,
     ) -> Choice:
         """The first criterion's best fit."""
-        return self.choose(y, penalty, strictness, cov)[self.criteria[0]]
+        return self.choose(y, penalty, strictness, cov, lowest)[self.criteria[0]]
 
     def _scores(
         self,

@@ -220,7 +220,9 @@ class SharedEstimator:
             tried = np.union1d(np.flatnonzero(fit.coef), np.argsort(-gradient, kind="stable")[:NEWCOMERS])
             columns = self.x[tried] * (shape / self.window.root)
             chooser = self._chooser_for(Window(columns, z=self.window.z, units=self.problem.units))
-            plain = self._lasso(chooser, y, penalty[tried], 0)
+            # Lower, others would enter. Without them the chosen columns would seem to predict ever better.
+            lowest = np.delete(gradient / penalty, tried).max(initial=0)
+            plain = chooser.best(y / self.window.root, penalty[tried], lowest=lowest)
             choice = self._lasso(chooser, y, penalty[tried], min(rounds, 1), plain)
             fit = self._following(y, shape, tried, choice, common)
             if common and (fit.score() > best - 1 or number == 1):

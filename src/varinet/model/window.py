@@ -169,8 +169,9 @@ class Window(Centring):
         loo: bool = True,
         trace: bool = False,
         strictness: float | None = None,
+        lowest: float = 0.0,
     ) -> Path:
-        """Fit `y` at each penalty, by default at its `steps`.
+        """Fit `y` at each penalty, by default at its `steps` down to `lowest`.
 
         `cov` is `rows @ centre(y)`, for callers that compute it for many targets at once. `loo` and `trace`
         ask for what `gic` and `gic_lqa` need. Given a `strictness`, the path ends once `gic` has stopped
@@ -179,6 +180,7 @@ class Window(Centring):
         posed, most = self.pose(y, penalty, cov), len(self.x)
         if lambdas is None:
             lambdas, most = self.steps(posed, alpha, deep=strictness is not None), self.most_active(alpha)
+            lambdas = lambdas[: max(np.count_nonzero(lambdas >= lowest), 1)]
         return self.solve(posed, alpha, lambdas, loo, trace, strictness, most)
 
     def solve(
