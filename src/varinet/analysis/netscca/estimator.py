@@ -44,7 +44,7 @@ class NetSCCA:
         self.settings = NetSCCASettings.parse({"n_components": n_components, **settings})
 
     def fit(self, model: NetworkProfiler) -> Self:
-        """Read the networks a shard at a time: once for G, and once more for the scores."""
+        """Read the networks a shard at a time: once for G, and some of them again for the scores."""
         settings = self.settings
         if not hasattr(model, "shards"):
             raise InputError(f"NetSCCA.fit takes a fitted NetworkProfiler, not a {type(model).__name__}.")

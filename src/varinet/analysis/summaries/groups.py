@@ -28,12 +28,12 @@ def modulator_groups(model: NetworkProfiler, settings: SummarySettings | None = 
     """
     settings = settings or SummarySettings()
     if settings.groups:
-        return named_groups(model.data_, settings)
+        return named_groups(model.reader.outline, settings)
     values = model.modulator_.values
     if values.columns.empty:
         return {"all": model.samples_}
     if values.shape[1] == 1 and is_class(values.iloc[:, 0]):
-        return resolve_groups(model.data_, values.iloc[:, 0])
+        return resolve_groups(model.reader.outline, values.iloc[:, 0])
     return _ends(model.position_, settings.tail)
 
 

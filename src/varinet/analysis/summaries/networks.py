@@ -32,7 +32,9 @@ def median_networks(
     settings say otherwise, only `supported_edges` are there.
     """
     settings = settings or SummarySettings()
-    members = modulator_groups(model, settings) if groups is None else resolve_groups(model.data_, groups)
+    members = (
+        modulator_groups(model, settings) if groups is None else resolve_groups(model.reader.outline, groups)
+    )
     columns = [model.samples_.get_indexer(samples) for samples in members.values()]
     reader, units = model.reader, settings.units or model.units
     rows = supported_rows(model) if settings.supported_only else reader.selected

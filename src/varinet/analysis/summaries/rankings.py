@@ -84,7 +84,7 @@ def _columns(
 ) -> np.ndarray | slice:
     if samples is not None:
         return np.asarray(
-            model.samples_.get_indexer(resolve_groups(model.data_, {"samples": samples})["samples"])
+            model.samples_.get_indexer(resolve_groups(model.reader.outline, {"samples": samples})["samples"])
         )
     if settings.change_points is None or model.modulator_.values.columns.empty:
         return slice(None)

@@ -30,8 +30,11 @@ def catalogue(source: pd.DataFrame | NetworkProfiler) -> pd.DataFrame:
     """Every feature, with its regulator and target if it is an edge, and whether that edge changes."""
     if isinstance(source, pd.DataFrame):
         return pd.DataFrame({"feature": source.columns, "changes": True})
-    reader = source.reader
-    table = reader.names(reader.selected).assign(changes=reader.column("curve")[reader.selected] >= 0)
+    none = pd.DataFrame({"regulator": [], "target": []}, dtype="str").assign(changes=False)
+    parts = [
+        edges[["regulator", "target"]].assign(changes=changes(values)) for edges, values in source.shards()
+    ]
+    table = pd.concat([none, *parts], ignore_index=True).astype({"regulator": "str", "target": "str"})
     table.insert(0, "feature", table["regulator"] + " → " + table["target"])
     return table
 
@@ -73,10 +76,9 @@ def refitted_effects(task: Task, train: np.ndarray, split: bool, regulators: set
     others = model.samples_.difference(held)
     for start in range(0, len(model.targets_), TARGETS):
         networks = model.refit(others, targets=model.targets_[start : start + TARGETS])
-        reader = networks.reader
-        regulators.update(networks.regulators_[np.unique(reader.regulator[reader.selected])])
-        for rows in reader.batches(reader.selected):
-            wanted = reader.names(rows[reader.column("curve")[rows] >= 0] if split else rows)
+        for edges, values in networks.shards():
+            regulators.update(edges["regulator"])
+            wanted = edges[changes(values)] if split else edges
             if wanted.empty:
                 continue
             effects = np.asarray(networks.edge_effects(wanted, expression, modulator)).T
