@@ -4,9 +4,8 @@ import numpy as np
 from scipy.special import gammaincinv
 
 from varinet.model.centring import Centring
-from varinet.model.problem import Problem
+from varinet.model.problem import CAP, Problem
 
-CAP = 3.0  # deviations, so that no sample or two carries a correlation
 JUDGED_TARGETS = 2000
 DOUBT = 0.001  # the chance that one look at the best pairs overrates a prior
 UNDERSTATED = 3  # most of the best pairs are no edges, so the odds for a true edge are a power of the trust

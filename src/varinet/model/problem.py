@@ -10,6 +10,8 @@ from scipy import sparse
 from varinet.config.model import ModelSettings
 from varinet.model.space import Space
 
+CAP = 3.0  # deviations, so that no sample or two carries a product of genes
+
 Mapper = Callable[..., Iterable[Any]]
 """`map`, or a pool's."""
 Progress = Callable[[int, int], None]

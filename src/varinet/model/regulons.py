@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from varinet.model.problem import CAP
 from varinet.model.scan.sets import COMPONENTS, GENES_PER_COMPONENT, PAIR_FROM, leading_axes
 
-CAP = 3.0
 STEPS = 50
 
 

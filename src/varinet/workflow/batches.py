@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from varinet.inputs.cohort import Cohort
 
 LARGEST_BATCH = 64  # which bounds the memory of a batch's tables
-SECONDS = cost.Rate(0.15, cells=0.05, tests=0.1)
+SECONDS = cost.Rate(0.08, cells=0.1, tests=0.035)
 """CPU seconds for each modulator."""
 SETS_SECONDS = 3  # to choose the gene sets, once in each process
 

@@ -1,6 +1,7 @@
 """Scanning a batch of a stored cohort's modulators."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from varinet.config.enrichment import EnrichmentSettings
@@ -20,6 +21,7 @@ _sets: dict[tuple[Path, EnrichmentSettings], ChosenSets] = {}
 def scan_batch(folder: Path, names: Iterable[str], sets: EnrichmentSettings | None) -> Iterator[Scanned]:
     """One scan after another. With `sets` None the tests are switched off."""
     cohort = StoredCohort(folder).read()
+    cohort = replace(cohort, notes=cohort.notes[:0])  # a scan needs only those of its own modulator
     for name in names:
         if sets is None:
             yield Scanned(

@@ -126,4 +126,6 @@ class Regression:
         self.fitted = present / genes.n
 
     def __call__(self, rows: np.ndarray) -> np.ndarray:
-        return loops.residuals(np.require(rows, np.float32, "CW"), self.terms, self.inverses, self.weights)
+        return loops.residuals(
+            np.require(rows, np.float32, ["C", "W"]), self.terms, self.inverses, self.weights
+        )

@@ -3,9 +3,9 @@
 import numpy as np
 
 from varinet.model.compiling import compiled
+from varinet.model.problem import CAP
 from varinet.model.scan.pair_loops import DUPLICATE, ONE, ZERO
 
-CAP = 3.0  # deviations, so that no sample or two carries a product of genes
 MANY, FAR = 30, 10.0  # `_normal` holds from so many degrees of freedom, and up to such a score
 
 
@@ -37,13 +37,13 @@ def t_tests(
             held = sizes[i] * part
             sandwich += (terms[i] - held * total) ** 2 / max(ONE - held, DUPLICATE)
             crowding += held * held
-        square, shuffled = np.float64(total) ** 2, np.float64(noise) * information
+        out[0, row], out[1, row] = total, np.float64(noise) * information
+        square, shuffled = out[0, row] ** 2, out[1, row]
         explained = min(square / (size * shuffled + 1e-30), 1 - 1e-6)
         equal, unequal = free * explained / (1 - explained), square / (sandwich / left + 1e-30)
-        carriers = min(max(1 / crowding - 1, 1), free)
-        weaker = min(_normal(equal, free), _normal(unequal, carriers))
-        for place, value in enumerate((np.float64(total), shuffled, weaker, equal, unequal, free, carriers)):
-            out[place, row] = value
+        carriers = min(max(1 / float(crowding) - 1, 1.0), free)
+        out[2, row] = min(_normal(equal, free), _normal(unequal, carriers))
+        out[3, row], out[4, row], out[5, row], out[6, row] = equal, unequal, free, carriers
     return out
 
 

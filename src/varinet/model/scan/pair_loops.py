@@ -5,6 +5,8 @@ last row and column of zeros, which an adjuster of −1 selects. A target `k` is
 regulators, given its three adjusters. Small matrices are tuples, which stay in registers.
 """
 
+from typing import cast
+
 import numpy as np
 
 from varinet.model.compiling import compiled
@@ -13,7 +15,8 @@ from varinet.model.scan.significance import LARGEST, STEPS
 DUPLICATE = np.float32(1e-3)  # the share of its variance below which a gene is a copy of others
 ONE, ZERO = np.float32(1), np.float32(0)
 SIZE_BITS = 0x7FFFFFFF  # of a float32, which as an integer are in the order of its size
-NONE, START = np.int64(-1), np.int64(0)  # numba would compile a function again for a plain literal
+# numba would compile a function again for each plain literal that it is given.
+NONE, START = cast(int, np.int64(-1)), cast(int, np.int64(0))
 
 
 @compiled
