@@ -69,6 +69,18 @@ def test_real_data_get_a_dense_fit_that_predicts_as_well_as_lasso_cv(shared):
     assert ours <= 1.01 * np.mean(np.square(theirs))
 
 
+def test_a_common_curve_does_not_feed_on_the_regulators_that_it_picked(shared):
+    genes = gdsc_expression(shared, "expression_rma")
+    lines = gdsc_lines(shared).reindex(genes.index).dropna(subset="quizartinib")
+    genes = genes.loc[lines.index, genes.var().nlargest(2000).index]
+    # Picked by their gradients, 700 regulators seem to halve these genes' leave-one-out error.
+    targets = ["PRKCDBP", "CXADR", "HMSD", "FRMD5", "MEF2C", "GRAMD3"]
+    model = NetworkProfiler(test_variation=False, **QUICK).fit(
+        genes, lines.quizartinib, targets=targets, covariates=lines.lineage
+    )
+    assert (model.tuning_.loo_error > 0.8 * model.tuning_.pooled_error).all()
+
+
 def test_the_verdict_sees_strong_change_along_pseudotime(shared):
     pseudotime = cohort(shared, "beeline_gsd", "samples.tsv").PseudoTime1
     verdict = (

@@ -7,7 +7,7 @@ import numpy as np
 from varinet.config.model import ModelSettings
 from varinet.model.centring import Centring
 from varinet.model.kernels import bandwidth_grid
-from varinet.model.prior import prior_trust
+from varinet.model.prior import correlations, prior_trust
 from varinet.model.problem import Mapper, Plan, Problem, Progress, silent
 from varinet.model.space import Space
 from varinet.model.trend import choose_trend
@@ -75,18 +75,12 @@ def covariate_share(problem: Problem) -> float | None:
 
 
 def best_correlation(problem: Problem) -> np.ndarray:
-    """Each target's largest absolute correlation with a regulator other than itself."""
-    best = np.empty(len(problem.y))
-    for start in range(0, len(best), 1000):
-        block = slice(start, start + 1000)
-        correlation = np.abs(problem.y[block] @ problem.x.T) / problem.space.n
-        best[block] = np.where(problem.own[block, None] == np.arange(len(problem.x)), 0, correlation).max(
-            axis=1
-        )
-    return best
+    """Each target's largest absolute correlation with another regulator, without the covariates."""
+    found = correlations(problem)
+    return np.abs(found, out=found).max(axis=1)
 
 
 def _leading(problem: Problem) -> float:
     if len(problem.y) <= LEADING_TARGETS:
         return 0.0
-    return float(np.sort(best_correlation(problem))[-LEADING_TARGETS]) - 1e-9
+    return float(np.sort(best_correlation(problem))[-LEADING_TARGETS]) - 1e-5  # allows for rounding
