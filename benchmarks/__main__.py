@@ -20,6 +20,7 @@ NAMES = (
     "scaling",
     "small",
     "release",
+    "published",
     "rivals",
     "stages",
     "official",

@@ -87,6 +87,12 @@ class Bench:
         return python
 
 
+def python_of(other: str) -> Path:
+    """The Python of another version of varinet, from its checkout or as it is named."""
+    path = Path(other).absolute()
+    return path / ".venv/bin/python" if path.is_dir() else path
+
+
 def cpu(function: Callable[[], T]) -> tuple[float, T]:
     """The CPU seconds of a call in this process, and its result."""
     start = time.process_time()

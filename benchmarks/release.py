@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from benchmarks.bench import Bench, show
+from benchmarks.bench import Bench, python_of, show
 from benchmarks.data import drug_responses, gdsc_expression
 
 FULL = {"other": None, "genes": 60, "samples": 900, "modulators": [1, 10], "cores": 2, "repeats": 3}
@@ -21,8 +21,7 @@ def run(
     if other is None:
         print("No other version was named.\n")
         return
-    theirs = Path(other).absolute()
-    pythons = {"other": theirs / ".venv/bin/python" if theirs.is_dir() else theirs, "this": sys.executable}
+    pythons = {"other": python_of(other), "this": sys.executable}
 
     expression = gdsc_expression(bench.data)
     responses = drug_responses(bench.data).reindex(expression.index)

@@ -94,7 +94,8 @@ def factorise(factor: np.ndarray, gram: np.ndarray, active: np.ndarray, curvatur
             out[a] += curvature[a]
         lower = np.linalg.cholesky(matrix)
         for a in range(count):
-            factor[a, : a + 1] = lower[a, : a + 1]
+            for b in range(a + 1):  # numba takes seconds to compile a copy of slices
+                factor[a, b] = lower[a, b]
     else:
         for a in range(count):
             append(factor, gram, active, a, curvature[a])

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from varinet.model.cholesky import ZERO, extend_basis, factorise, solve, subtract_rows
+from varinet.model.cholesky import ZERO, extend_basis, factorise, solve
 from varinet.model.compiling import compiled
 
 
@@ -45,10 +45,13 @@ def lqa_trace(
         for i in range(n):
             total += row[i] * residual[i]
         along[a] = total
-    solved = along.copy()
+    solved, pull = along.copy(), 0.0
     solve(factor, solved, count)
-    subtract_rows(pulled, rows, active, -solved, count)
-    pull = (along * solved).sum()
+    for a in range(count):
+        row = rows[active[a]]
+        pull += along[a] * solved[a]
+        for i in range(n):
+            pulled[i] += solved[a] * row[i]
     variance = 1e-30
     for i in range(n):
         variance += residual[i] ** 2 / n

@@ -28,12 +28,11 @@ def _descend(
     last_beta, last_gradient = beta.copy(), gradient.copy()
     for sweep in range(SWEEPS):
         ahead = min(max(sweep - 2, 0) / (sweep + 1), MOMENTUM)
-        for j in range(len(beta)):
-            beta[j], last_beta[j] = beta[j] + ahead * (beta[j] - last_beta[j]), beta[j]
-            gradient[j], last_gradient[j] = (
-                gradient[j] + ahead * (gradient[j] - last_gradient[j]),
-                gradient[j],
-            )
+        for k in range(len(beta)):
+            value, slope = beta[k], gradient[k]
+            beta[k] += ahead * (value - last_beta[k])
+            gradient[k] += ahead * (slope - last_gradient[k])
+            last_beta[k], last_gradient[k] = value, slope
         for a in range(len(order)):  # a fixed order is very slow where regulators correlate
             state = state * 48271 % 2147483647
             other = a + state % (len(order) - a)
@@ -94,7 +93,9 @@ def rough_path(
                 row, out = gram[members[a]], near[a]
                 for b in range(count):
                     out[b] = row[np.uint64(members[b])]
-            near[:known, known:count] = near[known:count, :known].T
+            for b in range(known):
+                for a in range(known, count):
+                    near[b, a] = near[a, b]
             own, weights, slack = members[:count], lam * penalty[members[:count]], error
             is_settled = _descend(
                 near,

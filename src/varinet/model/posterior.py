@@ -21,22 +21,23 @@ SWEEPS = 4
 
 
 @compiled
-def squared_scores(x: np.ndarray, residual: np.ndarray, main: np.ndarray) -> np.ndarray:
-    """Columns x directions: z² for a change of the slope, as if x·residual were equally noisy everywhere."""
-    real = x.dtype.type
-    squared, product = np.empty((len(x), len(main))), np.empty(len(residual), real)
-    noise, directions = residual.astype(real), main.astype(real)
-    for j in range(len(x)):
-        row, variance = x[j], real(1e-37)
-        for i in range(len(product)):
-            product[i] = row[i] * noise[i]
-            variance += product[i] * product[i]
-        for k in range(len(main)):
-            direction, score = directions[k], real(0)
-            for i in range(len(product)):
-                score += product[i] * direction[i]
-            squared[j, k] = score * score / variance
-    return squared
+def _cell_sums(x: np.ndarray, residual: np.ndarray, cell: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    sums, squares = np.zeros((cell.max() + 1, x.shape[1]), np.float32), np.zeros(x.shape[1], np.float32)
+    for i in range(len(x)):
+        row, own, noise = x[i], sums[cell[i]], np.float32(residual[i])
+        for j in range(len(row)):
+            own[j] += row[j] * noise
+            squares[j] += (row[j] * noise) * (row[j] * noise)
+    return sums, squares
+
+
+def squared_scores(x: np.ndarray, residual: np.ndarray, shapes: Shapes) -> np.ndarray:
+    """Columns x directions: z² for a change of the slope, as if x·residual were equally noisy everywhere.
+
+    `x` is samples x columns.
+    """
+    sums, squares = _cell_sums(np.ascontiguousarray(x, np.float32), residual, shapes.cell)
+    return ((shapes.main_by_cell.astype(np.float32) @ sums) ** 2 / (squares + 1e-37)).T
 
 
 def quick_evidence(squared: np.ndarray, shapes: Shapes) -> np.ndarray:

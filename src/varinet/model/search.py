@@ -78,7 +78,8 @@ def best_by_lqa(
     problems = [(window, window.pose(y, penalty)) for window in windows]
     waiting = [fit for problem in problems for alpha in alphas for fit in _fits(*problem, float(alpha))]
     found: list[tuple[float, int, float, Path]] = []
-    best, traces = np.inf, []
+    best = np.inf
+    traces: list[float] = []
     for fit in sorted(waiting, key=lambda fit: fit.bound(0.5)):
         least = LEAST_TRACE * min(traces, default=0)
         while fit.bound(least) <= best and fit.error > ERRORS[-1]:

@@ -40,7 +40,8 @@ class Shapes:
         _, size, right = np.linalg.svd(centred, full_matrices=False)
         held = size**2 / (size @ size + 1e-300)
         self.main_shares = held[: np.searchsorted(held.cumsum(), MAIN) + 1]
-        self.main = np.ascontiguousarray((right[: len(self.main_shares)] / root)[:, self.cell])
+        self.main_by_cell = right[: len(self.main_shares)] / root
+        self.main = np.ascontiguousarray(self.main_by_cell[:, self.cell])
         """The main directions of all the priors together, by sample, each with mean 0 and variance 1."""
 
     def diagonalise(self, x: np.ndarray) -> np.ndarray:

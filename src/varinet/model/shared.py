@@ -166,9 +166,13 @@ class SharedEstimator:
     def _fit(self, y: np.ndarray, choice: Choice) -> Fit:
         return Fit(choice.coef, choice, y - self._times(choice.coef))
 
+    @cached_property
+    def _by_sample(self) -> np.ndarray:
+        return np.ascontiguousarray(self.window.rough_rows.T)
+
     def _squared_scores(self, fit: Fit, penalty: np.ndarray) -> np.ndarray:
         effect = self.window.design_effect(fit.residual * self.shapes.main[0], penalty)
-        return squared_scores(self.window.rough_rows, fit.residual, self.shapes.main) / effect
+        return squared_scores(self._by_sample, fit.residual, self.shapes) / effect
 
     @cached_property
     def _chance(self) -> float:
@@ -249,7 +253,7 @@ class SharedEstimator:
         column = self._times(fit.coef) - (fit.choice.held_out - fit.residual) * shape / (shape**2 + 0.05)
         slope = column @ y / (column @ column + 1e-300)
         residual = y - slope * column
-        evidence = quick_evidence(squared_scores(column[None], residual, self.shapes.main), self.shapes)
+        evidence = quick_evidence(squared_scores(column[:, None], residual, self.shapes), self.shapes)
         if evidence[0] < 0:
             return None
         common = Departure(column, self.shapes, self.shapes.diagonalise(column))

@@ -59,10 +59,11 @@ def _settle(
 @compiled
 def _gather(gram: np.ndarray, active: np.ndarray, waiting: np.ndarray, place: np.ndarray) -> np.ndarray:
     """The waiting regulators' part of the Gram matrix, close together. `place` gets each one's column."""
-    columns = np.concatenate((active, waiting))
+    columns = np.empty(len(active) + len(waiting), np.int64)
     block = np.empty((len(waiting), len(columns)))
-    for number, j in enumerate(columns):
-        place[j] = number
+    for number in range(len(columns)):
+        j = active[number] if number < len(active) else waiting[number - len(active)]
+        columns[number], place[j] = j, number
     for number, j in enumerate(waiting):
         row, out = gram[j], block[number]
         for column in range(len(columns)):
@@ -153,7 +154,9 @@ def solve_path(
     tolerance = TOLERANCE * np.sqrt(variance)
     built = count = done = stale = best_count = ZERO
     best = np.inf
-    for j in np.flatnonzero(start)[:room]:
+    for j in range(len(start)):
+        if start[j] == 0 or count == room:
+            continue
         active[count], beta[count] = j, start[j]
         if alpha == 1:
             append(factor, gram, active, count, 0.0)
@@ -168,7 +171,9 @@ def solve_path(
             bound[j] = lam * alpha * penalty[j] if penalty[j] < np.inf else np.inf
         if ridge > 0:  # the diagonal moves with λ, so the factor cannot be carried over
             built, leverage = ZERO, base_leverage.copy()
-            factorise(factor, gram, active[:count], ridge * penalty[active[:count]])
+            for a in range(count):
+                goal[a] = ridge * penalty[active[a]]
+            factorise(factor, gram, active[:count], goal[:count])
         found = _near_bound(gradient, bound, sign, waiting)
 
         budget = 10 * room + 100  # rounding must not be able to make the search cycle for ever
