@@ -52,8 +52,8 @@ def align_cohort(
     regulators: Genes = None,
     targets: Genes = None,
     covariates: pd.Series | pd.DataFrame | None = None,
-    units: Units = None,
     cleaning: CleaningSettings | Mapping[str, Any] | None = None,
+    units: Units = None,
 ) -> Cohort:
     """As `align`, but each column of a DataFrame is a modulator of its own, NaN where it was not measured."""
     return cohort_of(expression, modulators, True, regulators, targets, covariates, units, cleaning)
