@@ -22,8 +22,8 @@ CELLS = [
     ("flip", 50, 12),
     ("switch", 50, 12),
     ("peak", 50, 12),
-    ("2", 500, 4),
-    ("flip", 500, 4),
+    ("1", 500, 24),
+    ("flip", 500, 8),
 ]
 REAL = {"GDSC": "GDSC AML genes, quizartinib", "scode": "scode_mesc", "beeline": "beeline_gsd"}
 # The rounds of reweighting on sparse and on real data, and the constants to change.
@@ -36,6 +36,7 @@ VARIANTS = {
     "No own curves": (ROUNDS, 0, [(shared, "PLAUSIBLE", np.inf)]),
     "No common curve": (ROUNDS, 0, [(shared.SharedEstimator, "_common_curve", lambda *_: [])]),
     "No start of it from a slope": (ROUNDS, 0, [(shared, "DIFFUSE", np.inf)]),
+    "Its passes as strict as the end": (ROUNDS, 0, [(shared, "PASS_STRICTNESS", 0.0)]),
     "No zeros in curves": (ROUNDS, 0, [(shared, "OFF", 0.0)]),
 }
 

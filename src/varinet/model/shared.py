@@ -30,6 +30,7 @@ CHARGE = 4.0  # in n log error, for each degree of freedom of a curve, when form
 OFF = 2.2  # standard errors within which a curve may be set to zero
 NEWCOMERS = 300  # regulators that one pass may take up
 PASSES = 12
+PASS_STRICTNESS = 2.0  # while a common curve is sought: enough to sharpen it, and keeps weak edges
 
 
 @dataclass(frozen=True)
@@ -144,6 +145,7 @@ class SharedEstimator:
         penalty: np.ndarray,
         rounds: int,
         start: Choice | None = None,
+        strictness: float = 0.0,
     ) -> Choice:
         """The criterion's choice, or `start`, with the penalty then reweighted `rounds` times."""
         y = y / self.window.root
@@ -151,7 +153,7 @@ class SharedEstimator:
         for _ in range(rounds):
             error = np.sqrt(choice.loo * choice.path.design_effect / self.n)
             choice = chooser.best(
-                y, penalty / (np.abs(choice.coef) + OPEN_DOOR * error + 1e-9), self._strictness
+                y, penalty / (np.abs(choice.coef) + OPEN_DOOR * error + 1e-9), strictness or self._strictness
             )
         return choice
 
@@ -227,7 +229,7 @@ class SharedEstimator:
             # Lower, others would enter. Without them the chosen columns would seem to predict ever better.
             lowest = np.delete(gradient / penalty, tried).max(initial=0)
             plain = chooser.best(y / self.window.root, penalty[tried], lowest=lowest)
-            choice = self._lasso(chooser, y, penalty[tried], min(rounds, 1), plain)
+            choice = self._lasso(chooser, y, penalty[tried], min(rounds, 1), plain, PASS_STRICTNESS)
             fit = self._following(y, shape, tried, choice, common)
             if common and (fit.score() > best - 1 or number == 1):
                 break
