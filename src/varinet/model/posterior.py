@@ -142,8 +142,10 @@ def prior_odds(departures: Collection[Departure], columns: int) -> float:
     return (found + EXPECTED) / (columns - found + 1)
 
 
-def settle(departures: list[Departure], residual: np.ndarray, columns: int, units: Grouping | None) -> None:
-    """Update the departures, which were picked from so many `columns`. `residual` is what they leave."""
+def settle(
+    departures: list[Departure], residual: np.ndarray, columns: int, units: Grouping | None
+) -> np.ndarray:
+    """Update the departures, which were picked from so many `columns`, and the `residual` that they leave."""
     n, shapes = len(residual), departures[0].shapes
     effects = [
         units.slope_effect(d.x, residual + d.fitted, shapes.main) if units else 1.0 for d in departures
@@ -163,3 +165,4 @@ def settle(departures: list[Departure], residual: np.ndarray, columns: int, unit
                 log_shares + (0 if departure.expected else log_odds),
             )
             residual = partial - departure.fitted
+    return residual

@@ -29,6 +29,7 @@ DIFFUSE = 3.0  # standard errors by which the regulators' slopes together must e
 CHARGE = 4.0  # in n log error, for each degree of freedom of a curve, when forms are compared
 OFF = 2.2  # standard errors within which a curve may be set to zero
 NEWCOMERS = 300  # regulators that one pass may take up
+FIRST = 8  # of them, that are tried for a curve before the rest are looked at again
 PASSES = 12
 PASS_STRICTNESS = 2.0  # while a common curve is sought: enough to sharpen it, and keeps weak edges
 
@@ -117,7 +118,7 @@ class SharedEstimator:
         if not self.plan.bandwidths or self.problem.space.is_flat:
             return constant, constant
 
-        squared = self._squared_scores(plain, penalty)
+        squared = self._squared_scores(plain.residual, penalty)
         curves = self._own_curves(y, penalty, plain, squared, called)
         fits = [self._given(y, penalty, rounds, curves) if curves else pooled]
         if common := self._curve_of(plain, y):
@@ -172,9 +173,9 @@ class SharedEstimator:
     def _by_sample(self) -> np.ndarray:
         return np.ascontiguousarray(self.window.rough_rows.T)
 
-    def _squared_scores(self, fit: Fit, penalty: np.ndarray) -> np.ndarray:
-        effect = self.window.design_effect(fit.residual * self.shapes.main[0], penalty)
-        return squared_scores(self._by_sample, fit.residual, self.shapes) / effect
+    def _squared_scores(self, residual: np.ndarray, penalty: np.ndarray) -> np.ndarray:
+        effect = self.window.design_effect(residual * self.shapes.main[0], penalty)
+        return squared_scores(self._by_sample, residual, self.shapes) / effect
 
     @cached_property
     def _chance(self) -> float:
@@ -187,23 +188,34 @@ class SharedEstimator:
         self, y: np.ndarray, penalty: np.ndarray, fit: Fit, squared: np.ndarray, called: Sequence[int]
     ) -> dict[int, Departure]:
         """The curves that are more likely than not, starting from a `fit` with none."""
-        best, columns = np.inf, len(penalty)
+        best = np.inf
         for _ in range(PASSES):
-            evidence = np.where(np.isfinite(penalty), quick_evidence(squared, self.shapes), -np.inf)
-            new = np.flatnonzero(evidence > np.log(PLAUSIBLE / prior_odds(fit.own.values(), columns)))
-            # Rounded, so that duplicate regulators stay in their order.
-            new = new[np.argsort(-evidence[new].round(8), kind="stable")[:NEWCOMERS]]
-            tried = dict.fromkeys(j for j in [*called, *new] if np.isfinite(penalty[j]))
-            own = fit.own | {j: self._no_curve(j, j in called) for j in tried if j not in fit.own}
-            if own:
-                settle(list(own.values()), fit.residual, columns, self.window.grouping)
+            own = self._take_up(fit, penalty, squared, called)
             if not _likelier(own, 0.5):
                 return {}
             fit = self._given(y, penalty, min(self.plan.rounds, 1), _likelier(own, PLAUSIBLE))
             if fit.score() > best - 1:
                 break
-            best, squared = fit.score(), self._squared_scores(fit, penalty)
+            best, squared = fit.score(), self._squared_scores(fit.residual, penalty)
         return _likelier(fit.own, 0.5)
+
+    def _take_up(
+        self, fit: Fit, penalty: np.ndarray, squared: np.ndarray, called: Sequence[int]
+    ) -> dict[int, Departure]:
+        """The fit's curves and the plausible others, the best first: they explain most of the rest away."""
+        own, residual, is_open = dict(fit.own), fit.residual, np.isfinite(penalty)
+        while True:
+            is_open[list(own)] = False
+            evidence = np.where(is_open, quick_evidence(squared, self.shapes), -np.inf)
+            new = np.flatnonzero(evidence > np.log(PLAUSIBLE / prior_odds(own.values(), len(penalty))))
+            # Rounded, so that duplicate regulators stay in their order.
+            best = new[np.argsort(-evidence[new].round(3), kind="stable")[: 3 * len(own) + FIRST]]
+            own |= {j: self._no_curve(j, j in called) for j in [*called, *best] if is_open[j]}
+            if own:
+                residual = settle(list(own.values()), residual, len(penalty), self.window.grouping)
+            if len(best) == len(new) or len(own) > NEWCOMERS:
+                return own
+            squared = self._squared_scores(residual, penalty)
 
     def _no_curve(self, j: int, expected: bool) -> Departure:
         if j not in self._functions:

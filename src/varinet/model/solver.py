@@ -14,7 +14,7 @@ from varinet.model.criteria import gic, leave_one_out, lqa_trace
 
 RSS, LOO, TRACE, VIOLATION = range(4)
 TOLERANCE = 1e-9  # on the gradient, in deviations of the target
-NEARLY_ACTIVE = 0.93  # regulators this close to their bound are tried before a pass over all of them
+NEARLY_ACTIVE = 0.98  # regulators this close to their bound are tried before a pass over all of them
 ENTER_TOGETHER = 0.3  # share of the worst violation from which regulators enter with the worst
 SPANNED = 1e-6  # share of its variance below which a regulator is a combination of the active ones
 OVERSHOOT = 10  # regulators past the best fit of `gic` that a path takes in before it may end
