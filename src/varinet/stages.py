@@ -63,7 +63,7 @@ def tune_targets(data: Dataset, plan: Plan, progress: Progress | None = None) ->
         leading = planning.best_correlation(problem) >= plan.leading
         wanted = np.flatnonzero(leading | [bool(recipe.own_curves) for recipe in recipes])
         if plan.settings.subsamples and len(wanted):
-            varying = np.isfinite([recipes[target].bandwidth for target in wanted])
+            varying = np.array([recipes[target].varying_share for target in wanted])
             found = stability(
                 problem.for_targets(wanted),
                 plan,

@@ -115,6 +115,10 @@ class Recipe:
         """The regulators that have a term to themselves."""
         return [int(term.regulators[0]) for term in self.terms if len(term.regulators) == 1]
 
+    @property
+    def varying_share(self) -> float:
+        return sum(len(term.regulators) for term in self.terms) / max(len(self.regulators), 1)
+
 
 @dataclass(frozen=True)
 class Curves:

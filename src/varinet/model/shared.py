@@ -96,9 +96,20 @@ class SharedEstimator:
         choice = self._chooser.best(y, penalty, cov=self.window.gram[own] if own >= 0 else None)
         return Start(y, penalty, choice)
 
-    def selected(self, target: int) -> np.ndarray:
-        """The regulators of the target's fit without curves."""
-        return np.flatnonzero(self._constant(self.start(target)).coef)
+    def selected(self, target: int, varying: float) -> np.ndarray:
+        """A target's regulators, given the share of them that vary in all samples: none, a few or all."""
+        start = self.start(target)
+        if varying == 1:
+            return self.recipes(start)[0].regulators
+        if varying and not self.problem.space.is_flat:
+            y, penalty = self.window.centre(start.y), start.penalty
+            plain = self._fit(y, start.choice)
+            tried = self._take_up(plain, penalty, self._squared_scores(plain.residual, penalty), ())
+            if own := _likelier(tried, 0.5):
+                return np.union1d(
+                    np.flatnonzero(self._given(y, penalty, self.plan.rounds, own).coef), list(own)
+                )
+        return np.flatnonzero(self._constant(start).coef)
 
     def _constant(self, start: Start) -> Choice:
         return self._lasso(

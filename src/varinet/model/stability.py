@@ -13,7 +13,8 @@ LOCAL_ANCHORS = 5  # the `local` estimator selects an edge if it does so at any 
 def stability(problem: Problem, plan: Plan, varying: np.ndarray, progress: Progress = silent) -> np.ndarray:
     """Targets x regulators, from 0 to 1. Every shard of targets draws the same subsamples.
 
-    The default estimator looks for curves only in the `varying` targets: those with one in all samples.
+    `varying` is the share of each target's edges that vary in all samples. The default estimator keeps
+    to that form.
     """
     n, repeats = problem.space.n, plan.settings.subsamples
     counts = np.zeros((len(problem.y), len(problem.x)), np.float32)
@@ -26,10 +27,7 @@ def stability(problem: Problem, plan: Plan, varying: np.ndarray, progress: Progr
             selected = [curves.regulators for curves in fit(half, plan, tune(half, plan), anchors)]
         else:
             estimator = SharedEstimator(half, plan)
-            selected = [
-                estimator.tune(target).regulators if curves else estimator.selected(target)
-                for target, curves in enumerate(varying)
-            ]
+            selected = [estimator.selected(target, share) for target, share in enumerate(varying)]
         for target, regulators in enumerate(selected):
             counts[target, regulators] += 1
         progress(repeat + 1, repeats)

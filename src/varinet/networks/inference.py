@@ -106,4 +106,5 @@ def stability_of(
 
     wanted, row = np.unique(targets, return_inverse=True)
     problem = problem_of(replace(data, targets=data.targets[wanted]), plan.settings)
-    return stability(problem, plan, np.isfinite(tuning.bandwidth.to_numpy()[wanted]))[row, regulators]
+    varying = (tuning.varying_edges / tuning.edges.clip(lower=1)).to_numpy()
+    return stability(problem, plan, varying[wanted])[row, regulators]
