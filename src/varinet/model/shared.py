@@ -87,6 +87,8 @@ class SharedEstimator:
 
     def reweighted(self, rounds: int) -> Self:
         other = copy(self)
+        if self.plan.bandwidths and not self.problem.space.is_flat:
+            other.shapes = self.shapes
         other.plan = replace(self.plan, rounds=rounds)
         return other
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from varinet.model.units import deal, standard_error
 
 FOLDS = 5
 TARGETS = 32
+EARLY_FOLDS = 2  # after which reweighting may already be given up, given that many targets and no units
 ROUNDS = 3
 CLEARLY = 3.5  # standard errors
 POINTS = {"shared": 48, "local": 16}  # at which each fold is fitted
@@ -35,15 +37,15 @@ def _errors(plan: Plan, train: Problem, test: Problem, tuned: list[Recipe]) -> n
     return errors.reshape(-1, *test.y.shape)
 
 
-def _fold(plan: Plan, problem: Problem, left_out: np.ndarray) -> np.ndarray:
-    """Errors with and without curves; for the default estimator, then the same again with reweighting."""
+def _fold(plan: Plan, problem: Problem, left_out: np.ndarray, rounds: tuple[int, ...] = (0,)) -> np.ndarray:
+    """Errors with and without curves; the default estimator's for each number of `rounds` in turn."""
     train, test = problem.in_samples(~left_out), problem.in_samples(left_out)
     if plan.settings.estimator == "local":
         fits = plan, _flat(plan)
         return np.vstack([_errors(own, train, test, tune(train, own)) for own in fits])
     estimator = SharedEstimator(train, plan)
-    starts = map(estimator.start, range(len(train.y)))
-    tuned = [(*estimator.recipes(own), *estimator.reweighted(ROUNDS).recipes(own)) for own in starts]
+    starts, estimators = map(estimator.start, range(len(train.y))), list(map(estimator.reweighted, rounds))
+    tuned = [[recipe for one in estimators for recipe in one.recipes(own)] for own in starts]
     return _errors(plan, train, test, [recipe for fits in zip(*tuned, strict=True) for recipe in fits])
 
 
@@ -69,14 +71,22 @@ def validate(problem: Problem, plan: Plan, progress: Progress, mapper: Mapper) -
     fold = deal(problem.space.n, folds, settings.seed, problem.units, problem.space.order)
     units = None if problem.units is None else problem.units[np.argsort(fold, kind="stable")]
 
-    def errors(of_fold: Callable[[Plan, Problem, np.ndarray], np.ndarray]) -> np.ndarray:
-        parts = mapper(partial(of_fold, plan, problem), np.unique(fold)[:, None] == fold)
+    def errors(of_fold: Callable[..., np.ndarray], some: slice = slice(None), **more: Any) -> np.ndarray:
+        parts = mapper(partial(of_fold, plan, problem, **more), np.unique(fold)[some, None] == fold)
         return np.concatenate(list(parts), axis=2)
 
-    varying, intercept, *reweighted = errors(_fold)
+    def is_dense(found: np.ndarray) -> bool:
+        return len(found) == 2 or _clearly_worse(found[2], found[0], units)
+
     # Reweighting leaves far fewer false edges, so it stands unless it clearly predicts worse.
-    if reweighted and not _clearly_worse(reweighted[0], varying, units):
-        plan, (varying, intercept) = replace(plan, rounds=ROUNDS), reweighted
+    early = EARLY_FOLDS if units is None and len(problem.y) == TARGETS else folds
+    found = errors(_fold, slice(early), rounds=(0, ROUNDS))
+    if early < len(np.unique(fold)):
+        rest = errors(_fold, slice(early, None), rounds=(0,) if is_dense(found) else (0, ROUNDS))
+        found = np.concatenate([found[: len(rest)], rest], axis=2)
+    if not is_dense(found):
+        plan, found = replace(plan, rounds=ROUNDS), found[2:]
+    varying, intercept = found[:2]
     progress(2, 3)
     if not settings.validate_fit:
         return plan
