@@ -1,6 +1,7 @@
 """What every benchmark uses: its folders, the peers, clocks and tables."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -33,7 +34,7 @@ class Usage:
     wall: float
     cpu: float
     megabytes: float
-    """The peak of the largest single process."""
+    """The peak of the largest single process. A workflow's workers reset theirs: see `largest_job`."""
     output: str
 
 
@@ -85,6 +86,12 @@ class Bench:
             self.command(python, "-m", "pip", "install", "--no-deps", "contextualized-ml==0.2.9")
             shutil.copy(wanted, installed)
         return python
+
+
+def largest_job(run: Path) -> float:
+    """The peak megabytes that a run's logs give."""
+    logs = "".join(log.read_text() for log in (run / "logs").rglob("*.log"))
+    return max(map(float, re.findall(r"done: .* (\d+) MB", logs)))
 
 
 def python_of(other: str) -> Path:

@@ -4,7 +4,7 @@ The expression is generated with GDSC's correlation. Each read is timed in a new
 
 import sys
 
-from benchmarks.bench import Bench, show
+from benchmarks.bench import Bench, largest_job, show
 from benchmarks.data import generated
 
 FULL = {"regulators": 2000, "targets": 20_000, "samples": 1000, "cores": 2}
@@ -35,7 +35,7 @@ def run(bench: Bench, regulators: int, targets: int, samples: int, cores: int) -
     figures = {
         f"minutes on {cores} cores": used.wall / 60,
         "CPU minutes": used.cpu / 60,
-        "memory of the largest job, MB": used.megabytes,
+        "memory of the largest job, MB": largest_job(bench.work / "run"),
         "store, MB": megabytes("run/store"),
         "whole run folder, MB": megabytes("run"),
         "report, MB": (bench.work / "run/report.html").stat().st_size / 1e6,

@@ -1,7 +1,7 @@
 """A screen of GDSC's drugs, adjusted for lineage. First each further modulator beside MatrixEQTL's
 interaction model on the same lines, pairs and covariates, without either side's reading or setting up. Then
 the whole screen from files to its report, at several counts of modulators.
-Memory is that of the largest process."""
+Memory is that of the largest job."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from benchmarks.bench import Bench, cpu, show
+from benchmarks.bench import Bench, cpu, largest_job, show
 from varinet.config.screen import ScreenInputs
 from varinet.inputs.prepare import prepare_cohort
 from varinet.scanning.gene_sets import choose_sets
@@ -58,6 +58,7 @@ def run(bench: Bench, genes: int, compared: int, counts: list[int], cores: int) 
         (bench.work / "screen.yaml").write_text(yaml.safe_dump(config | named))
         options = "--fit", 0, "--cores", cores, "--outdir", f"screen{count}"
         used = bench.varinet("screen", "--configfile", "screen.yaml", *options)
-        rows.append({"modulators": count, "wall s": used.wall, "CPU s": used.cpu, "MB": used.megabytes})
+        megabytes = largest_job(bench.work / f"screen{count}")
+        rows.append({"modulators": count, "wall s": used.wall, "CPU s": used.cpu, "MB": megabytes})
     if rows:
         show(rows)
