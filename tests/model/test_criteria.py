@@ -134,6 +134,14 @@ def test_cross_validation_matches_a_loop_over_scikit_learn():
     assert choice.score == pytest.approx(error)
 
 
+def test_a_tiny_window_does_not_rule_out_a_wide_one(shared):
+    genes = gdsc_expression(shared, "expression_rma").iloc[:500]
+    x = standardise(genes[genes.var().nlargest(1012).index]).to_numpy().T
+    weights = [np.exp(-np.arange(500) / size) for size in (80, 6, 5)]  # as at an outlying response
+    for y in x[1000:]:
+        same_choice_as_the_full_search(x[:1000], y, weights)
+
+
 def test_patience_loses_little_against_full_paths(shared):
     genes = gdsc_expression(shared, "expression_rma")
     x = standardise(genes[genes.var().nlargest(500).index]).to_numpy().T

@@ -79,9 +79,12 @@ def best_by_lqa(
     waiting = [fit for problem in problems for alpha in alphas for fit in _fits(*problem, float(alpha))]
     found: list[tuple[float, int, float, Path]] = []
     best = np.inf
-    traces: list[float] = []
+    traces: list[tuple[float, float]] = []  # for each regulator, with the window's effective size
     for fit in sorted(waiting, key=lambda fit: fit.bound(0.5)):
-        least = LEAST_TRACE * min(traces, default=0)
+        # A narrow window's trace is larger, at most by as much as its effective size is smaller.
+        least = LEAST_TRACE * min(
+            (each * min(size / fit.window.n_eff, 1) for each, size in traces), default=0
+        )
         while fit.bound(least) <= best and fit.error > ERRORS[-1]:
             fit = fit.sharper()
         if fit.bound(least) <= best:
@@ -92,5 +95,5 @@ def best_by_lqa(
             found.append((score, windows.index(fit.window), fit.alpha, path))
             best = min(best, score)
             if np.isfinite(score):
-                traces.append(path.trace[0] / max(path.sizes[0], 1))
+                traces.append((path.trace[0] / max(path.sizes[0], 1), fit.window.n_eff))
     return min(found, key=lambda one: one[:2])
