@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.bench import Bench, python_of, show
 from benchmarks.data import gdsc
 
-FULL = {"other": None, "regulators": 2000, "targets": 20, "positions": 5}
+FULL = {"other": None, "regulators": 2000, "targets": 16, "positions": 7}
 QUICK = {"regulators": 50, "targets": 2, "positions": 2}
 SCRIPT = """
 import sys, time

@@ -72,20 +72,20 @@ class Rate(NamedTuple):
 RATES = {
     "dataset": (Rate(0.1, cells=0.1), Rate(190, cells=40)),
     "layout": (Rate(0.1, cells=0.05), Rate(260, cells=24)),
-    "scan": (Rate(0.7, cells=2, tests=2), Rate(450, cells=32, tests=45)),
+    "scan": (Rate(0.35, cells=0.1, tests=0.35), Rate(450, cells=32, tests=45)),
     "tune_dataset": (Rate(0.2, cells=0.05), Rate(290, cells=24, pairs=16, design=80)),
     "tune_targets": (Rate(0.1, edges=1), Rate(290, edges=60, cells=32, pairs=14, design=80)),
     "fit_samples": (Rate(0.05, edges=1), Rate(290, edges=100, cells=32)),
-    "gather": (Rate(0.1, edges=3, cells=0.1, design=3), Rate(250, edges=170, cells=24, tests=4)),
-    "edges": (Rate(0.05, edges=10), Rate(170, edges=330)),
-    "effects": (Rate(0.15, edges=2, design=0.7), Rate(180, edges=250, cells=16)),
-    "samples": (Rate(0.2, edges=5, cells=0.3, design=3), Rate(480, edges=330, cells=40)),
-    "summarise": (Rate(0.1, edges=5, design=0.7), Rate(180, edges=180, design=100)),
+    "gather": (Rate(0.1, edges=2, cells=0.1), Rate(250, edges=280, cells=24, tests=4)),
+    "edges": (Rate(0.02, edges=1.8), Rate(300, edges=360)),
+    "effects": (Rate(0.1, edges=0.2, design=0.3), Rate(180, edges=250, cells=16)),
+    "samples": (Rate(0.1, edges=2, cells=0.1), Rate(550, edges=220, cells=24)),
+    "summarise": (Rate(0.1, edges=0.2), Rate(180, edges=180, design=100)),
     "consensus": (Rate(0.1, edges=3), Rate(170, edges=300)),
-    "netscca": (Rate(0.4, edges=10, pairs=5), Rate(350, edges=50, cells=8, pairs=140)),
-    "enrich": (Rate(0.3, design=3), Rate(480)),
-    "figures": (Rate(1.5, edges=2), Rate(320, edges=330, cells=24)),
-    "report": (Rate(0.5, edges=3, design=1.4), Rate(400, edges=300, cells=24, pairs=14)),
+    "netscca": (Rate(0.4, edges=1.2, pairs=0.6), Rate(350, edges=150, cells=8, pairs=120)),
+    "enrich": (Rate(0.15, edges=0.3, design=0.6), Rate(480)),
+    "figures": (Rate(1.2, edges=0.6), Rate(400, edges=160, cells=24)),
+    "report": (Rate(0.3, edges=0.6, design=0.6), Rate(450, edges=170, cells=24, pairs=14)),
     "xprediction_features": (Rate(0.5), Rate(370, cells=24, pairs=16, design=30)),
     "xprediction_removals": (Rate(1), Rate(300)),
     "xprediction_permutations": (Rate(2), Rate(300)),
@@ -105,7 +105,7 @@ def _tune(size: Size, model: ModelSettings, targets: float) -> float:
     """CPU seconds to test and tune this many targets."""
     n, p = size.samples, size.regulators
     if model.estimator == "shared":
-        return _gram(size) + targets * (1e-3 + 3e-9 * n * p + 3.2e-10 * n * size.selected**2)
+        return _gram(size) + targets * (5e-4 + 2e-9 * n * p + 2.4e-10 * n * size.selected**2)
     windows = 60 if model.bandwidth_by == "loo" else 1
     return windows * (_gram(size) + targets * _paths(size, model))
 
@@ -113,7 +113,7 @@ def _tune(size: Size, model: ModelSettings, targets: float) -> float:
 def _paths(size: Size, model: ModelSettings) -> float:
     """One target in one window of the `local` estimator."""
     if model.criterion == "gic_lqa":
-        return len(model.alphas) * 2.6e-5 * size.regulators
+        return len(model.alphas) * (8e-4 + 1e-5 * size.regulators)
     folds = 11 if model.criterion == "cv" else 1
     return len(model.alphas) * folds * (1e-4 + 1.2e-9 * size.samples * size.regulators)
 
@@ -136,7 +136,7 @@ def _model_seconds(stage: str, size: Size, model: ModelSettings) -> float:
     if stage == "tune_dataset":  # five folds of 32 targets, fitted in several ways
         fold, targets = replace(size, samples=math.ceil(0.8 * size.samples)), min(size.targets, 32)
         if not is_local:
-            return 5 * 3 * _tune(fold, model, 2.3 * targets)
+            return 5 * 2 * _tune(fold, model, 1.8 * targets)
         return 5 * model.validate_fit * (_tune(fold, model, targets) + _fit(fold, model, targets, 16))
     if stage == "tune_targets":  # and each half-sample again, for about 300 targets of the data set
         half, leading = (
