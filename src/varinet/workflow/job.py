@@ -52,7 +52,6 @@ def run(file: Path, log: Path, terminal: int) -> int:
     arguments, log = job["arguments"], log.absolute()
     status = {"label": job["label"], "output": job["outputs"][0]}
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(arguments["threads"])), MPLBACKEND="agg")
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # so numpy reuses what Arrow has freed
     if job["is_locked"]:
         end_with_the_run(RunFolder(Path(arguments["outdir"])).lock)
 
