@@ -32,7 +32,6 @@ report:
 case:
   procedure: gastric
   repeats: 50
-  full_search: true
   markers: [FGF16, FGF6, CSNK1A1L, WNT1]
   terms:
     - GO:0016055  # Wnt signaling pathway

@@ -23,3 +23,6 @@ targets: ../shared/data/genes/kegg_hsa05226.txt
 
 report:
   label: "Analogue, not the paper's data: other assays (GDSC1, PRISM secondary) and 46 of its 148 genes."
+
+case:
+  full_search: true  # affordable with these 46 genes
