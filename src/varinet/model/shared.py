@@ -75,6 +75,7 @@ class SharedEstimator:
         self.window = Window(problem.x, z=unpenalised_terms(problem, plan.trend), units=problem.units)
         self.x, self._chooser = self.window.rows, self._chooser_for(self.window)
         self._functions: dict[int, np.ndarray] = {}
+        self._can_vary = bool(plan.bandwidths) and not problem.space.is_flat
 
     @cached_property
     def shapes(self) -> Shapes:
@@ -87,7 +88,7 @@ class SharedEstimator:
 
     def reweighted(self, rounds: int) -> Self:
         other = copy(self)
-        if self.plan.bandwidths and not self.problem.space.is_flat:
+        if self._can_vary:
             other.shapes = self.shapes
         other.plan = replace(self.plan, rounds=rounds)
         return other
@@ -103,7 +104,7 @@ class SharedEstimator:
         start = self.start(target)
         if varying == 1:
             return self.recipes(start)[0].regulators
-        if varying and not self.problem.space.is_flat:
+        if varying and self._can_vary:
             y, penalty = self.window.centre(start.y), start.penalty
             plain = self._fit(y, start.choice)
             tried = self._take_up(plain, penalty, self._squared_scores(plain.residual, penalty), ())
@@ -128,7 +129,7 @@ class SharedEstimator:
         plain = self._fit(y, start.choice)
         pooled = self._fit(y, self._constant(start)) if rounds else plain
         constant = self._recipe(pooled, pooled)
-        if not self.plan.bandwidths or self.problem.space.is_flat:
+        if not self._can_vary:
             return constant, constant
 
         squared = self._squared_scores(plain.residual, penalty)

@@ -37,7 +37,7 @@ def _errors(plan: Plan, train: Problem, test: Problem, tuned: list[Recipe]) -> n
     return errors.reshape(-1, *test.y.shape)
 
 
-def _fold(plan: Plan, problem: Problem, left_out: np.ndarray, rounds: tuple[int, ...] = (0,)) -> np.ndarray:
+def _fold(plan: Plan, problem: Problem, left_out: np.ndarray, rounds: tuple[int, ...]) -> np.ndarray:
     """Errors with and without curves; the default estimator's for each number of `rounds` in turn."""
     train, test = problem.in_samples(~left_out), problem.in_samples(left_out)
     if plan.settings.estimator == "local":
