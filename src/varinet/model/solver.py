@@ -17,7 +17,9 @@ TOLERANCE = 1e-9  # on the gradient, in deviations of the target
 NEARLY_ACTIVE = 0.98  # regulators this close to their bound are tried before a pass over all of them
 ENTER_TOGETHER = 0.3  # share of the worst violation from which regulators enter with the worst
 SPANNED = 1e-6  # share of its variance below which a regulator is a combination of the active ones
-OVERSHOOT = 10  # regulators past the best fit of `gic` that a path takes in before it may end
+# A path may end this many steps and regulators past the best fit of `gic`. Its noise comes from regulators
+# that enter, so the fewer steps do, the more of those there are.
+PAST_BEST = ((18, 0), (3, 10), (1, 50))
 
 
 @compiled
@@ -124,15 +126,15 @@ def solve_path(
     spare: float,
     with_trace: bool,
     strictness: float,
-    patience: int,
+    may_end: bool,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Solve at each of the falling `lambdas`. An infinite penalty weight leaves a regulator out.
 
     `start` is a guess at the first fit, or empty.
 
     `rows` (regulators x samples), `y` and `base_leverage` hold the samples whose leave-one-out residuals
-    are wanted, and may hold none. The path ends early past `most_active` regulators, or after `patience`
-    steps that do not improve `gic`. A `strictness` of 0 skips the leverages. With no samples but a
+    are wanted, and may hold none. The path ends early past `most_active` regulators or, if it `may_end`,
+    `PAST_BEST`. A `strictness` of 0 skips the leverages. With no samples but a
     positive `spare`, each regulator adds a leverage of 1 / spare to every sample. `mates` is as for
     `leave_one_out`.
 
@@ -236,6 +238,9 @@ def solve_path(
         score = gic(rss, stats[done, LOO], strictness)
         best, best_count, stale = (score, count, 0) if score < best else (best, best_count, stale + 1)
         done += 1
-        if stale >= 6 * patience or (stale >= patience and count >= best_count + OVERSHOOT):
+        is_past = False
+        for least_steps, least_more in PAST_BEST:
+            is_past |= stale >= least_steps and max(count - best_count, 0) >= least_more
+        if may_end and is_past:
             break
     return sizes[:done], members[:done], values[:done], stats[:done], held_out[:done]

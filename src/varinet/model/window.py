@@ -13,7 +13,6 @@ from varinet.model.solver import LOO, RSS, TRACE, VIOLATION, solve_path
 from varinet.model.units import Grouping
 
 STEP = 0.85  # each penalty of a path, as a share of the one before
-PATIENCE = 3  # steps without a better `gic` after which a path ends
 MANY_SAMPLES = 2000  # from this effective size on, leverages are small enough to be replaced by their mean
 PROBES = 64  # regulators on which a target's design effect is measured
 CONSTANT = 1e-8  # a regulator that keeps less of its variance than this in a window is left out there
@@ -218,7 +217,7 @@ class Window(Centring):
             spare if even else 0.0,
             trace,
             float(strictness or loo),
-            len(lambdas) + 1 if strictness is None else PATIENCE,
+            strictness is not None,
         )
         if even:
             stats[:, LOO] *= (size / spare) ** 2
