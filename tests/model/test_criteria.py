@@ -186,3 +186,15 @@ def test_ruling_fits_out_leaves_the_papers_choice_on_real_data(shared):
     for target in range(0, 400, 50):
         weights = [np.exp(-((x[target + 1] - 0.3) ** 2) / b) for b in (4, 1, 0.2)]
         same_choice_as_the_full_search(x, x[target], weights, np.where(np.arange(400) == target, np.inf, 1))
+
+
+@pytest.mark.parametrize("criteria", [["gic"], ["gic_lqa"], ["gic_lqa", "aic"]])
+def test_no_search_goes_below_the_lowest_penalty(criteria):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(150, 80))
+    y = x[:20].sum(axis=0) + 0.1 * rng.normal(size=80)
+    chooser = Chooser([Window(x)], criteria)
+    free = chooser.best(y)
+    lowest = 2 * free.path.lambdas[free.step]
+    held = chooser.best(y, lowest=lowest)
+    assert held.path.lambdas.min() >= lowest and held.coef.any()

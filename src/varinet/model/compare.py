@@ -79,7 +79,8 @@ class Chooser:
         """Each criterion's best fit. `strictness` is the factor c of `gic`, and `lowest` a floor for λ."""
         many = max(MANY_REGULATORS, min(window.n_eff for window in self.windows))
         if tuple(self.criteria) == ("gic_lqa",) and len(self.windows[0].x) >= many:
-            return {"gic_lqa": Choice(*best_by_lqa(self.windows, self.alphas, y, penalty, self.loo), step=0)}
+            found = best_by_lqa(self.windows, self.alphas, y, penalty, self.loo, lowest)
+            return {"gic_lqa": Choice(*found, step=0)}
         best: dict[str, Choice] = {}
         for number, window in enumerate(self.windows):
             for alpha in self.alphas:

@@ -35,39 +35,48 @@ def lqa_trace(
     """tr(R⁻¹Q) for the parameters (β_A, σ²), with the penalty replaced by a quadratic of this curvature.
 
     Q is the covariance of the scores. R is inverted by blocks, around a factor of G_AA + curvature.
-    Where R is not positive definite the approximation has no maximum, and the result is infinite.
     """
     n, count = len(residual), len(active)
-    factor, along, pulled = np.empty((count, count)), np.zeros(count), np.zeros(n)
+    factor, solved, pulled = np.empty((count, count)), np.empty(count), np.zeros(n)
     factorise(factor, gram, active, curvature)
     for a in range(count):
         row, total = rows[active[a]], 0.0
         for i in range(n):
             total += row[i] * residual[i]
-        along[a] = total
-    solved, pull = along.copy(), 0.0
+        solved[a] = total
     solve(factor, solved, count)
     for a in range(count):
         row = rows[active[a]]
-        pull += along[a] * solved[a]
         for i in range(n):
             pulled[i] += solved[a] * row[i]
-    variance = 1e-30
+    basis, leverage, total = np.empty((count, n), rows.dtype), np.zeros(n), 0.0
+    extend_basis(factor, basis, leverage, rows, active, ZERO, count)
+    for i in range(n):
+        total += leverage[i] * residual[i] ** 2
+    return whole_trace(residual, pulled, total)
+
+
+@compiled
+def whole_trace(residual: np.ndarray, pulled: np.ndarray, leveraged: float) -> float:
+    """`lqa_trace` from the residuals e, and with the quadratic's hat matrix H, from He and Σ H_ii e_i².
+
+    Where R is not positive definite the approximation has no maximum, and the result is infinite.
+    """
+    n, variance, pull = len(residual), 1e-30, 0.0
     for i in range(n):
         variance += residual[i] ** 2 / n
+        pull += pulled[i] * residual[i]
     schur = n / (2 * variance) - pull / variance**2
     if schur <= 0:
         return np.inf
-    basis, leverage = np.empty((count, n), rows.dtype), np.zeros(n)
-    extend_basis(factor, basis, leverage, rows, active, ZERO, count)
-    total = -pull / n
+    total = leveraged - pull / n
     for i in range(n):
         spread = (residual[i] ** 2 / variance - 1) / 2 - (pulled[i] * residual[i] - pull / n) / variance
-        total += leverage[i] * residual[i] ** 2 + spread**2 / schur
+        total += spread**2 / schur
     return total / variance
 
 
-def gic_lqa(rss: Any, trace: Any, n: float) -> Any:
+def gic_lqa(rss: Any, trace: Any, n: Any) -> Any:
     return n * np.log(2 * np.pi * np.maximum(rss, 1e-30) / n) + n + 2 * trace
 
 

@@ -5,11 +5,18 @@ They show which fits of a wide search are worth solving, and where to start.
 
 import numpy as np
 
-from varinet.model.cholesky import subtract_rows
+from varinet.model.cholesky import ZERO, subtract_rows
 from varinet.model.compiling import compiled
 
 SWEEPS = 500
-MOMENTUM = 0.7  # the share of a sweep's move that is made again, once a descent proves slow
+MOMENTUM = 0.7  # the share of a move that is made again: of a path's step, or of a slow descent's sweep
+
+
+@compiled
+def _go_on(values: np.ndarray, last: np.ndarray, share: float) -> None:
+    """Make a `share` of the move since `last` again."""
+    for k in range(len(values)):
+        values[k], last[k] = values[k] + share * (values[k] - last[k]), values[k]
 
 
 @compiled
@@ -26,29 +33,32 @@ def _descend(
     """Returns whether it settled. Only the first rows and columns of `gram` count."""
     order, state = np.arange(len(beta)), 1
     last_beta, last_gradient = beta.copy(), gradient.copy()
+    own = np.array([gram[j, j] for j in order])
+    inverse = 1 / (own + ridge)
+    late, steps = np.empty(4, np.int64), np.empty(4)  # the gradient takes four steps in one pass
     for sweep in range(SWEEPS):
         ahead = min(max(sweep - 2, 0) / (sweep + 1), MOMENTUM)
-        for k in range(len(beta)):
-            value, slope = beta[k], gradient[k]
-            beta[k] += ahead * (value - last_beta[k])
-            gradient[k] += ahead * (slope - last_gradient[k])
-            last_beta[k], last_gradient[k] = value, slope
+        _go_on(beta, last_beta, ahead)
+        _go_on(gradient, last_gradient, ahead)
         for a in range(len(order)):  # a fixed order is very slow where regulators correlate
-            state = state * 48271 % 2147483647
-            other = a + state % (len(order) - a)
+            state = (state * 1664525 + 1013904223) & 0xFFFFFFFF
+            other = a + (state * (len(order) - a) >> 32)
             order[a], order[other] = order[other], order[a]
-        moved, is_settled = 0.0, True
+        moved, is_settled, count = 0.0, True, ZERO
         for j in order:
-            row = gram[j]
-            pull = gradient[j] + row[j] * beta[j]
-            step = np.sign(pull) * max(abs(pull) - bound[j], 0) / (row[j] + ridge[j]) - beta[j]
+            pull = gradient[j] + own[j] * beta[j]
+            for a in range(count):
+                pull -= steps[a] * gram[late[a], j]
+            step = np.sign(pull) * max(abs(pull) - bound[j], 0) * inverse[j] - beta[j]
             if step != 0:
-                moved += step * step * row[j]
-                is_settled &= abs(step) * row[j] <= error * (bound[j] + ridge[j] * abs(beta[j]))
+                moved += step * step * own[j]
+                is_settled &= abs(step) * own[j] <= error * (bound[j] + ridge[j] * abs(beta[j]))
                 beta[j] += step
-                by = np.float32(step)
-                for k in range(len(beta)):
-                    gradient[k] -= by * row[k]
+                late[count], steps[count] = j, step
+                count += 1
+            if count == len(late) or j == order[-1]:
+                subtract_rows(gradient, gram, late, steps, count)
+                count = ZERO
         if is_settled and moved <= (error / 2) ** 2 * (variance - (beta * (cov + gradient)).sum()):
             return True
     return False
@@ -77,7 +87,10 @@ def rough_path(
     members, is_member, near = np.empty(p, np.int64), np.zeros(p, np.bool_), np.empty((p, p), np.float32)
     beta, gradient, used = np.zeros(p), cov.astype(np.float32), np.flatnonzero(start)
     subtract_rows(gradient, gram, used, start[used], len(used))
+    last_beta, last_gradient = beta.copy(), gradient.copy()
     for step, lam in enumerate(lambdas):
+        _go_on(beta, last_beta, MOMENTUM * (step > 1))
+        _go_on(gradient, last_gradient, MOMENTUM * (step > 1))
         is_settled, slack = True, 0.0
         while True:
             known = count

@@ -144,14 +144,15 @@ class Window(Centring):
         variance = float(centred @ centred + pseudo @ pseudo)
         return Posed(centred, cov, variance, penalty, self.design_effect(centred, penalty))
 
-    def steps(self, posed: Posed, alpha: float, deep: bool = False) -> np.ndarray:
-        """A path's penalties, from the largest that selects anything downwards."""
+    def steps(self, posed: Posed, alpha: float, lowest: float, deep: bool = False) -> np.ndarray:
+        """A path's penalties, from the largest that selects anything down to `lowest` at most."""
         cov, penalty = posed.cov, posed.penalty
         top = max(np.max(np.abs(cov) / np.where(penalty > 0, penalty, np.inf), initial=0.0), 1e-12)
         steps = 72 if deep else 43 if len(cov) < self.n_eff else 30
         # Mixing in ridge raises the top of the path; its foot stays, so the steps lengthen.
         widen = 1 / max(alpha, 1e-3)
-        return top * widen * (STEP / widen ** (1 / steps)) ** np.arange(steps)
+        lambdas = top * widen * (STEP / widen ** (1 / steps)) ** np.arange(steps)
+        return lambdas[: max(np.count_nonzero(lambdas >= lowest), 1)]
 
     def most_active(self, alpha: float) -> int:
         """Beyond this, regulators outnumber the samples that carry any weight."""
@@ -178,8 +179,7 @@ class Window(Centring):
         """
         posed, most = self.pose(y, penalty, cov), len(self.x)
         if lambdas is None:
-            lambdas, most = self.steps(posed, alpha, deep=strictness is not None), self.most_active(alpha)
-            lambdas = lambdas[: max(np.count_nonzero(lambdas >= lowest), 1)]
+            lambdas, most = self.steps(posed, alpha, lowest, strictness is not None), self.most_active(alpha)
         return self.solve(posed, alpha, lambdas, loo, trace, strictness, most)
 
     def solve(
