@@ -61,6 +61,8 @@ def test_predicts_new_samples_without_their_targets(settings):
     assert predicted.index.equals(new.index)
     truth = 5 + 1.5 * (new.A - 5) * M[new.index]
     assert ((predicted["T"] - truth) ** 2).mean() < 0.25 * truth.var()
+    pd.testing.assert_frame_equal(model.predict(new, M, targets=["T"]), predicted[["T"]])
+    assert model.predict(new, M, targets=[]).shape == (len(new), 0)
 
 
 def test_order_shards_and_threads_change_nothing(monkeypatch):

@@ -253,11 +253,16 @@ class NetworkProfiler:
         return with_symbols(changes, self.gene_labels_)
 
     def predict(
-        self, expression: pd.DataFrame, modulator: Any = None, covariates: Any = None
+        self,
+        expression: pd.DataFrame,
+        modulator: Any = None,
+        covariates: Any = None,
+        targets: Iterable[Any] | None = None,
     ) -> pd.DataFrame:
         """Samples x targets, in the units of the fitted expression. A target's own values are never used."""
         new = align_new(self.data_, expression, modulator, covariates)
-        return inference.predict(self.reader, self._problem, *new)
+        wanted = np.arange(len(self.targets_)) if targets is None else self._targets(targets)
+        return inference.predict(self.reader, self._problem, *new, wanted)
 
     def band(self, regulator: Any, target: Any) -> pd.DataFrame:
         """One edge along the modulator: position, strength, and an unpenalised estimate with its 95% band."""

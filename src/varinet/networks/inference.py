@@ -20,8 +20,9 @@ def predict(
     expression: pd.DataFrame,
     modulator: pd.DataFrame,
     covariates: pd.DataFrame,
+    targets: np.ndarray,
 ) -> pd.DataFrame:
-    """Samples x targets, in the units of the fitted expression."""
+    """Samples x `targets`, in the units of the fitted expression."""
     from varinet.model.predict import Predictor  # loads the compiled kernels
 
     fitted, tables = reader.outline, reader.tables
@@ -34,11 +35,13 @@ def predict(
     )
     predicted = [
         predictor.predict(target, edges, pooled[reader.rows_of(target)], *tuning[target])
-        for target, edges in reader.by_target(np.arange(len(fitted.targets)), where)
+        for target, edges in reader.by_target(targets, where)
     ]
-    scales = reader.scales.loc[fitted.targets]
-    values = np.array(predicted).T * scales.deviation.to_numpy() + scales["mean"].to_numpy()
-    return pd.DataFrame(values, expression.index, fitted.targets)
+    names = fitted.targets[targets]
+    scales, values = reader.scales.loc[names], np.reshape(predicted, (len(names), len(expression))).T
+    return pd.DataFrame(
+        values * scales.deviation.to_numpy() + scales["mean"].to_numpy(), expression.index, names
+    )
 
 
 def bands(reader: EdgeReader, problem: Problem, regulators: np.ndarray, targets: np.ndarray) -> pd.DataFrame:

@@ -43,9 +43,8 @@ def write_replication_report(replication: Replication, edges: pd.DataFrame | Non
     sets = replication.scan.tables["sets"]
     titles = {name: title for name, title in zip(sets["set"], sets["name"], strict=True) if title}
     is_set = findings["kind"].isin(["set_level", "coherence"])
-    findings["shown"] = findings.get("symbol", findings["name"]).mask(
-        is_set, findings["name"].replace(titles)
-    )
+    title = findings["name"].map(lambda name: titles.get(name, name))
+    findings["shown"] = findings.get("symbol", findings["name"]).mask(is_set, title)
     partner = findings.get("target_symbol", findings["partner"])
     findings["shown"] += (" and " + partner).where(partner != "", "")
     best = findings[findings["verdict"] == "replicates"].sort_values("second", ascending=False, kind="stable")

@@ -46,12 +46,12 @@ def predict(model: "NetworkProfiler", cohort: Dataset, notes: Notes) -> pd.DataF
     fillers = pd.DataFrame(model.data_.expression[absent].mean().to_dict(), index=cohort.samples)
     # A covariate that the cohort lacks is missing, and the model then averages over it.
     covariates = cohort.covariates.reindex(columns=model.data_.covariates.columns)
-    predicted = model.predict(
+    return model.predict(
         cohort.expression.join(fillers),
         cohort.modulator if cohort.modulator.kind != "none" else None,
         covariates if covariates.notna().any(axis=None) else None,
+        model.targets_.drop(lacking),
     )
-    return predicted.drop(columns=lacking).copy()
 
 
 def retest_edges(model: "NetworkProfiler", cohort: Dataset) -> pd.DataFrame:
