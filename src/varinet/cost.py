@@ -204,7 +204,7 @@ def targets_per_shard(size: Size, model: ModelSettings) -> int:
     work = sum(_model_seconds(stage, size, model) for stage in SHARDED)
     # What each shard repeats, such as its Gram matrices, should stay a small part of it.
     repeated = IMPORT_SECONDS + sum(seconds(stage, replace(size, targets=0), model) for stage in SHARDED)
-    if work < 2 * repeated:
+    if work < repeated:
         return size.targets
     shards = 2 * math.ceil(work / max(SHARD_SECONDS, 8 * repeated) / 2)
     return min(math.ceil(size.targets / shards), MOST_TARGETS)

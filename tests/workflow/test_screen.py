@@ -163,6 +163,12 @@ def test_batches_hold_every_modulator_once(count, genes):
     assert 0 < min(map(len, batches)) <= max(map(len, batches)) <= LARGEST_BATCH
 
 
+def test_a_few_large_scans_are_shared_out_and_a_few_small_ones_are_not():
+    names = [f"m{number}" for number in range(16)]
+    assert len(Batches.cut(Size(800, 2000, 2000, 800), names, None).names) >= 4
+    assert len(Batches.cut(Size(200, 20, 20, 200), names[:4], None).names) == 1
+
+
 def test_the_networks_go_where_the_screen_went(tmp_path):
     assert networks_command(tmp_path, 4, ["screen", "--fit", "2"]).endswith("--cores 4")
     assert networks_command(tmp_path, 4, ["screen", "--profile=slurm", "-j", "9"]).endswith(

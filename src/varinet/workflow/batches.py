@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from varinet.inputs.cohort import Cohort
 
 LARGEST_BATCH = 64  # which bounds the memory of a batch's tables
+SHARED_OUT = 8  # batches of a small screen: one modulator with many findings can outlast all the others
 SECONDS = cost.Rate(0.08, cells=0.1, tests=0.035)
 """CPU seconds for each modulator."""
 SETS_SECONDS = 3  # to choose the gene sets, once in each process
@@ -37,8 +38,8 @@ class Batches:
         if each:
             return cls(size, [list(names[start : start + each]) for start in range(0, len(names), each)])
         work = len(names) * SECONDS.of(size)
-        count = math.ceil(max(work / cost.SHARD_SECONDS, len(names) / LARGEST_BATCH))
-        count = min(count + count % 2 * (work > 4 * SETS_SECONDS), len(names))
+        count = math.ceil(max(work / cost.SHARD_SECONDS, len(names) / LARGEST_BATCH, min(work, SHARED_OUT)))
+        count = min(count + count % 2 * (count > 1), len(names))
         # Dealt out in turn: neighbours in a file are alike, and findings cost time.
         return cls(size, [list(names[first::count]) for first in range(count)])
 
