@@ -134,7 +134,7 @@ SITE = {"column": "site", "share": 0.6, "findings": 2}
         ({"units": 8, "units_found": "Donors were found."}, "Donors were found."),
         (
             {"confounders": [SITE | {"surviving": 1}]},
-            "site explains 60% of the modulator. Of 2 findings, that leaves 1 given",
+            "site explains 60% of the modulator. Of 2 findings tested again, that leaves 1 given",
         ),
         ({"confounders": [SITE | {"surviving": 1}]}, "run again with `--covariate site`"),
         ({"confounders": [SITE | {"surviving": 0}]}, "but site may be the cause"),

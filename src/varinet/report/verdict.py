@@ -206,9 +206,9 @@ def _of_confounders(facts: Facts) -> str:
         return ""
     shares = listed([f"{one['column']} explains {one['share']:.0%}" for one in others])
     text = f"Among the columns that are not covariates, {shares} of the modulator."
-    if total := others[0]["findings"]:
+    if tried := others[0]["findings"]:
         left = listed([f"{one['surviving']:,} given {one['column']}" for one in others])
-        text += f" Of {count(total, 'finding')}, that leaves {left}."
+        text += f" Of {count(tried, 'finding')} tested again, that leaves {left}."
     return text
 
 

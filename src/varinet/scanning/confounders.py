@@ -16,7 +16,7 @@ from varinet.store.scan import COLUMNS, KINDS, Scan
 
 MUCH = 0.1  # of the modulator's variance that the covariates leave
 MOST_COLUMNS = 3
-RETESTED = 500  # of each kind of finding, evenly spread from the best to the last
+RETESTED = 100  # of each kind of finding, evenly spread from the best to the last: enough for a share
 COMPLETE = 0.5  # the share of the samples that a column must cover
 SAMPLES_PER_CLASS = 5
 
