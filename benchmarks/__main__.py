@@ -23,6 +23,7 @@ NAMES = (
     "published",
     "rivals",
     "stages",
+    "interfaces",
     "official",
     "screen",
 )
