@@ -31,6 +31,7 @@ report:
 # The review's procedure runs beside the default. With other drugs or genes, change or drop the findings.
 case:
   procedure: xelox
+  full_search: true  # most of the time goes here; false searches only the narrowest lasso
   model:
     grid: 7  # networks between these points are interpolated
   drugs: [capecitabine, oxaliplatin, 5-fluorouracil, docetaxel, doxorubicin, mitomycin-c]

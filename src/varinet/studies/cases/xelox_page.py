@@ -63,7 +63,7 @@ def write(
     found, note = published.significant(), results.table("summary")["note"].iloc[0]
     drawn = published.medians(found.head(MOST_DRAWN))
     networks = {f"{name.capitalize()} lines": drawn.assign(weight=drawn[name]) for name in CLASSES.values()}
-    caption = f"Median weights of the first {len(drawn)} edges of Table 1 in the outcome's two classes."
+    caption = f"Median weights of Table 1's edges, up to {MOST_DRAWN}, in the outcome's two classes."
     page.figure("figure3", paired_networks(networks, "weight", ()), drawn, "Figure 3: the networks", caption)
     caption = f"Edges whose removal changes the accuracy at p < {CALLED}. {note}"
     page.table(
