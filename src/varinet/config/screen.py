@@ -20,7 +20,7 @@ class ScreenSettings(Settings):
     ends: tuple[Name, Name] | None = None
     """What to call every modulator's low and high end, as `[sensitive, resistant]` for a table of AUCs."""
     batch: Count | None = None
-    """Modulators per job; by default about a minute of work. It never changes a result."""
+    """Modulators per job; by default up to a minute of work. It never changes a result."""
 
 
 class ScreenInputs(InputSettings):
