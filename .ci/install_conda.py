@@ -1,6 +1,7 @@
 """install_conda.py PREFIX PACKAGE: install it from conda-forge, with the conda project's own py-rattler."""
 
 import asyncio
+import os
 import sys
 
 from rattler import VirtualPackage, install, solve
@@ -12,3 +13,4 @@ async def main(prefix: str, name: str) -> None:
 
 
 asyncio.run(main(*sys.argv[1:]))
+os._exit(0)  # rattler's threads can crash the interpreter while it shuts down
