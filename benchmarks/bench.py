@@ -107,6 +107,13 @@ def cpu(function: Callable[[], T]) -> tuple[float, T]:
     return time.process_time() - start, result
 
 
+def wall(function: Callable[[], T]) -> tuple[float, T]:
+    """The same by the clock, for a call that uses several cores."""
+    start = time.perf_counter()
+    result = function()
+    return time.perf_counter() - start, result
+
+
 def show(rows: list[dict[str, Any]]) -> None:
     def text(value: Any) -> str:
         if isinstance(value, float):

@@ -5,16 +5,15 @@ of the call in a running session. The other two go from the files to the report,
 METABRIC is the second cohort. `only` keeps the rows whose name holds that text."""
 
 import sys
-import time
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 import yaml
 
-from benchmarks.bench import Bench, show
+from benchmarks.bench import Bench, show, wall
 from varinet import NetworkProfiler, Xprediction, replicate, scan, survival
 from varinet.paths import ROOT
 
@@ -68,12 +67,6 @@ def features(data: Path, expression: pd.DataFrame, samples: pd.DataFrame, cores:
     }
 
 
-def wall(call: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    call()
-    return time.perf_counter() - start
-
-
 def measure(bench: Bench, genes: int, count: int, cores: int, only: str) -> list[dict[str, Any]]:
     expression, samples = read(bench.data / "cohorts/tcga_brca_rnaseq")
     expression = expression[expression.var().nlargest(genes).index][:count]
@@ -89,12 +82,12 @@ def measure(bench: Bench, genes: int, count: int, cores: int, only: str) -> list
         (folder / "config.yaml").write_text(yaml.safe_dump(config))
         return command("--configfile", folder / "config.yaml", "--cores", cores).wall
 
-    rows, results, all_features = [], {}, features(bench.data, expression, samples, cores)
-    for name, (config, call) in all_features.items():
+    rows, results = [], {}
+    for name, (config, call) in features(bench.data, expression, samples, cores).items():
         if only in name:
-            results[name] = cache(call)
+            seconds, results[name] = wall(call)
             times = {
-                "Python": wall(results[name]),
+                "Python": seconds,
                 "command line": through(partial(bench.varinet, "run"), config, name),
                 "Snakemake": through(snakemake, config, f"{name} again"),
             }
@@ -104,7 +97,7 @@ def measure(bench: Bench, genes: int, count: int, cores: int, only: str) -> list
         values, columns = read(second)
         options = "--expression", second / "expression.tsv.gz", "--samples", second / "samples.tsv"
         times = {
-            "Python": wall(lambda: replicate(results[first](), values, columns["pam50"]).edges()),
+            "Python": wall(lambda: replicate(results[first], values, columns["pam50"]).edges())[0],
             "command line": bench.varinet(
                 "apply", folder / first, *options, "--outdir", folder / "second"
             ).wall,

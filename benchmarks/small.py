@@ -2,11 +2,10 @@
 
 import os
 import sys
-import time
 from collections.abc import Callable
 from statistics import median
 
-from benchmarks.bench import Bench, show
+from benchmarks.bench import Bench, show, wall
 from benchmarks.data import gdsc
 from varinet import NetworkProfiler
 
@@ -26,9 +25,7 @@ def run(bench: Bench, genes: int, samples: int, repeats: int, compilation: bool)
     options = problem.write(bench.work)
 
     def fit() -> float:
-        start = time.perf_counter()
-        NetworkProfiler(progress=False).fit(*problem.arguments())
-        return time.perf_counter() - start
+        return wall(lambda: NetworkProfiler(progress=False).fit(*problem.arguments()))[0]
 
     def typical(seconds: Callable[[], float]) -> float:
         return median(seconds() for _ in range(repeats))
