@@ -107,5 +107,5 @@ def measure(bench: Bench, genes: int, count: int, cores: int, only: str) -> list
 
 
 def run(bench: Bench, sizes: list[list[int]], cores: int, only: str) -> None:
-    measure(bench, 40, 150, cores, only or "Xprediction")  # compiles the kernels and loads the GO sets
+    measure(bench, 100, 250, cores, only or "Xprediction")  # compiles the kernels and loads the GO sets
     show([row for genes, count in sizes for row in measure(bench, genes, count, cores, only)])
